@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.22)
+project(cattery VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")  # Assertions stay on.
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+include(cmake/Dependencies.cmake)
+include(cmake/Modules.cmake)
+include(cmake/Java.cmake)
+
+cattery_module(loaders/archive PRIVATE PkgConfig::zip)
+cattery_module(loaders/classfile)
+cattery_module(loaders/classpath PUBLIC archive)
+cattery_module(loaders/delegation PUBLIC classpath)
+
+cattery_module(server/log PRIVATE spdlog::spdlog)
+cattery_module(server/config PUBLIC delegation PRIVATE yaml-cpp)
+cattery_module(server/http PUBLIC log PRIVATE Boost::url Threads::Threads)
+cattery_module(server/mapping PUBLIC http)
+cattery_module(server/descriptor PUBLIC classfile classpath Boost::json PRIVATE LibXml2::LibXml2)
+cattery_module(server/core PUBLIC config log Boost::json PRIVATE jni ${CMAKE_DL_LIBS})
+cattery_module(server/bridge PUBLIC config delegation descriptor mapping PRIVATE core jni)
+cattery_module(server/unload PRIVATE core jni)
+cattery_module(server/deploy PUBLIC bridge unload)
+cattery_module(server/admin PUBLIC deploy PRIVATE OpenSSL::Crypto)
+cattery_module(server/cli PUBLIC admin PRIVATE CLI11::CLI11)
+
+if(EXISTS ${PROJECT_SOURCE_DIR}/server/main.cpp)
+  add_executable(cattery server/main.cpp)
+  target_link_libraries(cattery PRIVATE cli strict)
+  set_target_properties(cattery PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  add_dependencies(cattery jars)
+endif()
+
+enable_testing()
+add_subdirectory(tests EXCLUDE_FROM_ALL)

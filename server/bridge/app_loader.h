@@ -1,0 +1,61 @@
+#pragma once
+
+#include <jni.h>
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "server/config/config.h"
+#include "server/core/references.h"
+
+namespace cattery::classpath {
+class ClassPathIndex;
+}
+
+namespace cattery::bridge {
+
+// The loaders that last as long as the process: common, container, and the shared ones.
+// Any thread may use it.
+class LoaderTree {
+ public:
+  // What the JVM must be started with. `lib` holds boot.jar, container.jar and common/.
+  static std::vector<std::string> jvm_options(const std::filesystem::path& lib);
+
+  // Binds the loaders' native methods. `shared` is the default for all apps.
+  LoaderTree(JNIEnv* env, const std::filesystem::path& lib,
+             const std::vector<std::filesystem::path>& shared);
+  ~LoaderTree();
+
+  // The loader of our own Java classes.
+  jobject container() const;
+
+ private:
+  friend class AppLoader;
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+// The WebappClassLoader of one generation, with the app's logging tree and JDBC drivers.
+class AppLoader {
+ public:
+  // Runs the app's JDBC drivers' initialisers, so it may take long. Throws std::runtime_error.
+  AppLoader(JNIEnv* env, LoaderTree& tree, const std::string& app, int generation,
+            std::shared_ptr<const classpath::ClassPathIndex> index, const config::Loader& settings);
+
+  // Closes the loader and lets go of it: it loads nothing more, its archives and log handlers are
+  // closed, and nothing of ours pins it.
+  ~AppLoader();
+
+  jobject get() const;
+
+  // What the app's author should know about its class path, a sentence or two each.
+  const std::vector<std::string>& warnings() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace cattery::bridge

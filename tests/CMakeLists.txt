@@ -1,0 +1,49 @@
+find_package(GTest)
+if(NOT GTest_FOUND)
+  return()
+endif()
+
+# Tests wait for servers, not for the CPU, and compile three times faster unoptimised.
+add_compile_options(-O0 -Wall -Wextra -Werror -Wno-missing-field-initializers)
+
+# The classes that tests pack into WARs, and the published jars that they put beside them.
+set(test_jars ${PROJECT_BINARY_DIR}/jars/test)
+maven_fetch(test ${test_jars})
+java_jar(${PROJECT_BINARY_DIR}/java/fixtures.jar
+  SOURCES tests/fixtures
+  CLASSPATH ${CATTERY_LIB}/common/* ${test_jars}/*
+  OPTIONS -nowarn
+  DEPENDS ${PROJECT_BINARY_DIR}/common-jars.stamp ${PROJECT_BINARY_DIR}/test-jars.stamp
+          common-jars test-jars)
+add_custom_target(fixtures DEPENDS ${PROJECT_BINARY_DIR}/java/fixtures.jar)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(support STATIC ${support_sources})
+target_include_directories(support PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_definitions(support PRIVATE
+  CATTERY_SOURCE_DIR="${PROJECT_SOURCE_DIR}" CATTERY_BUILD_DIR="${PROJECT_BINARY_DIR}")
+target_link_libraries(support
+  PUBLIC GTest::gmock_main Boost::json fmt::fmt PRIVATE PkgConfig::zip Threads::Threads)
+
+add_custom_target(tests)
+
+# One program per folder. tests/server/http makes http-test, which links the module that it mirrors;
+# tests/e2e/deploy makes e2e-deploy-test, which links none and drives the real binary.
+file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES true
+  RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} loaders/* server/* e2e/*)
+foreach(folder ${folders})
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  string(REGEX REPLACE "^(loaders|server)/" "" name ${folder})
+  string(REPLACE / - name ${name})
+  add_executable(${name}-test ${sources})
+  target_link_libraries(${name}-test PRIVATE support)
+  add_dependencies(${name}-test fixtures)
+  if(folder MATCHES "^e2e/")
+    add_dependencies(${name}-test cattery)
+  else()
+    target_link_libraries(${name}-test PRIVATE ${name})
+  endif()
+  add_dependencies(tests ${name}-test)
+  add_test(NAME ${name} COMMAND ${name}-test --gtest_brief=1)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 1200)
+endforeach()

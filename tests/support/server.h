@@ -1,0 +1,84 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <csignal>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tests/support/archives.h"
+#include "tests/support/client.h"
+#include "tests/support/files.h"
+
+namespace cattery::test {
+
+// Asks until `condition` holds. False if it still does not after a minute.
+bool eventually(const std::function<bool()>& condition);
+
+struct CommandResult {
+  int exit_code = 0;
+  std::string out;
+  std::string err;
+};
+
+// Runs build/bin/cattery to its end. `environment` holds NAME=value.
+CommandResult run_cattery(const std::vector<std::string>& arguments,
+                          const std::vector<std::string>& environment = {});
+
+// The real binary, in a home of its own, on free loopback ports and under -Xcheck:jni. It runs on
+// the JDK that JAVA_HOME names. The test fails if the server crashes or misuses JNI, and a failed
+// test prints its log.
+class Server {
+ public:
+  // Not yet started, so that the home can be filled.
+  Server();
+  ~Server();
+
+  const std::filesystem::path& home() const { return home_.path(); }
+
+  // Writes conf/cattery.yaml. The listen addresses are added, so `yaml` writes any keys of `http`
+  // and `admin` in block style.
+  Server& configure(std::string_view yaml);
+  // Returns once /readyz answers 200.
+  Server& start();
+  // Returns the exit code.
+  int stop(int signal = SIGTERM);
+  void signal(int signal) const;
+  int wait();
+
+  // PUT /api/apps/NAME. deploy() throws unless it succeeds.
+  void deploy(std::string_view name, const War& war) const;
+  Response try_deploy(std::string_view name, const War& war) const;
+
+  // Each on a new connection.
+  Response get(std::string_view target, const Headers& headers = {}) const;
+  Response request(std::string_view method, std::string_view target, const Headers& headers = {},
+                   std::string_view body = {}) const;
+  // With the token.
+  Response admin(std::string_view method, std::string_view target,
+                 std::string_view body = {}) const;
+
+  Connection connect() const { return Connection(port_); }
+  std::uint16_t port() const { return port_; }
+  std::uint16_t admin_port() const { return admin_port_; }
+  std::string token() const;
+  pid_t pid() const { return pid_; }
+
+  // Its standard error and output since it was last started.
+  std::string log() const;
+  // Waits for `text` in the log.
+  bool logs(std::string_view text) const;
+
+ private:
+  TempDir home_;
+  TempDir output_;
+  pid_t pid_ = 0;
+  std::uint16_t port_ = 0;
+  std::uint16_t admin_port_ = 0;
+};
+
+}  // namespace cattery::test
