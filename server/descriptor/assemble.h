@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/descriptor/web_app.h"
+
+namespace cattery::classpath {
+class ClassPathIndex;
+}
+
+namespace cattery::descriptor {
+
+// The value for a ${name} in a descriptor. Without one, the placeholder stays as it is written.
+using PropertyLookup = std::function<std::optional<std::string>(const std::string& name)>;
+
+// What lies around an app.
+struct Surroundings {
+  // The class paths above it, nearest first: the shared lib/, then the server's common jars. Their
+  // initializers run in the app, and their classes may be the supertypes of its own.
+  std::vector<const classpath::ClassPathIndex*> parents;
+  PropertyLookup property;  // May be empty.
+};
+
+// Reads all that the app unpacked in `root` declares, without loading a class. `classes` is its
+// class path. Throws std::runtime_error, naming the file, the line, the cause and the way out, if a
+// declaration is wrong, or with every reason if the app needs what the server does not do.
+WebApp assemble(const std::filesystem::path& root, const classpath::ClassPathIndex& classes,
+                const Surroundings& surroundings);
+
+}  // namespace cattery::descriptor
