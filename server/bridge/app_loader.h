@@ -31,6 +31,14 @@ class LoaderTree {
   // The loader of our own Java classes.
   jobject container() const;
 
+  // The runtime's feature version, such as 17: what an app's index is built for.
+  int java_version() const;
+
+  // The class paths above an app with these settings, nearest first: its shared list, then common.
+  // They last as long as the tree. A list is read when it is first asked for, which throws
+  // std::runtime_error if one of its jars is damaged.
+  std::vector<const classpath::ClassPathIndex*> parents(JNIEnv* env, const config::Loader& settings);
+
  private:
   friend class AppLoader;
   struct State;

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+
+#include "loaders/archive/zip.h"
+
+namespace cattery::archive {
+
+struct Limits {
+  std::size_t entries = 500'000;
+  std::uint64_t bytes = std::uint64_t{8} << 30;  // Unpacked, in all.
+  // Above `ratio_from` bytes, the whole may be at most `ratio` times the size of the archive.
+  std::uint64_t ratio = 100;
+  std::uint64_t ratio_from = std::uint64_t{256} << 20;
+};
+
+// Unpacks `file` into `folder`, which is created and must hold nothing yet. Files keep their
+// modification times. Throws Error before it writes anything if an entry is a link or would land
+// outside the folder, or a limit is passed. After any other Error the caller removes the folder.
+void extract(const std::filesystem::path& file, const std::filesystem::path& folder,
+             const Limits& limits = {});
+
+}  // namespace cattery::archive

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "loaders/classpath/source.h"
+
+namespace cattery::classpath {
+
+// Maps each path in a class path to the sources that hold it, in search order. Immutable once
+// built, so any thread may read it. It owns its archives, which stay open until it is destroyed.
+class ClassPathIndex {
+ public:
+  // Of the app unpacked in `root`: WEB-INF/classes, the jars of WEB-INF/lib by name, then what their
+  // manifests' Class-Path names inside `root`. `java_version` is the runtime's, such as 17.
+  // Throws std::runtime_error naming a jar that cannot be read.
+  static std::shared_ptr<const ClassPathIndex> of_app(const std::filesystem::path& root,
+                                                      int java_version);
+
+  // Of each location in turn: a jar, or a folder's loose files and then its jars by name. What
+  // their Class-Path names comes last. A location that does not exist adds nothing.
+  static std::shared_ptr<const ClassPathIndex> of_locations(
+      const std::vector<std::filesystem::path>& locations, int java_version);
+
+  // In search order.
+  const std::vector<std::unique_ptr<const Source>>& sources() const { return sources_; }
+
+  // The entry that wins for `path`, such as "com/shop/Cart.class", or nullptr.
+  const ResourceEntry* find(std::string_view path) const;
+  // The winner, then the copies that it shadows.
+  std::vector<const ResourceEntry*> find_all(std::string_view path) const;
+
+ private:
+  explicit ClassPathIndex(std::vector<std::unique_ptr<const Source>> sources);
+
+  std::vector<std::unique_ptr<const Source>> sources_;
+  std::unordered_map<std::string_view, const ResourceEntry*> winners_;
+  std::unordered_map<std::string_view, std::vector<const ResourceEntry*>> shadowed_;
+};
+
+}  // namespace cattery::classpath

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "loaders/classpath/manifest.h"
+
+namespace cattery::archive {
+class Zip;
+}
+
+namespace cattery::classpath {
+
+class Source;
+
+// A file or folder as a class loader sees it. It lives as long as its source.
+struct ResourceEntry {
+  const Source* source = nullptr;
+  std::string path;  // Such as "com/shop/Cart.class". A folder's has no closing slash.
+  bool is_folder = false;
+  int release = 0;  // N if a multi-release jar stores it under META-INF/versions/N/.
+  std::uint64_t size = 0;
+  std::size_t position = 0;  // Among the entries of its jar.
+
+  // Throws std::runtime_error, naming the source, if the bytes are damaged or gone.
+  std::string read() const;
+  // A file: or jar:file: URL.
+  std::string url() const;
+};
+
+// One folder or jar of a class path, listed once. Immutable, so any thread may read it.
+class Source {
+ public:
+  enum class Role {
+    classes,     // WEB-INF/classes, or a folder of loose files.
+    library,     // A jar in WEB-INF/lib, or in a shared folder.
+    referenced,  // Named only by another jar's Class-Path.
+  };
+
+  // `java_version` is the runtime's, such as 17. Throws std::runtime_error.
+  Source(std::filesystem::path location, std::string name, Role role, int java_version);
+  Source(const Source&) = delete;
+  ~Source();
+
+  const std::filesystem::path& location() const { return location_; }
+  // For messages: "WEB-INF/classes" or "WEB-INF/lib/guava-19.0.jar"; outside an app, the full path.
+  const std::string& name() const { return name_; }
+  Role role() const { return role_; }
+  bool is_jar() const { return zip_ != nullptr; }
+  const Manifest& manifest() const { return manifest_; }
+  // The file: URL of the jar, or of the folder with a closing slash.
+  const std::string& url() const { return url_; }
+  // A hash of a jar's names, sizes and checksums, which is the same for a copy of it; 0 for a folder.
+  std::uint64_t fingerprint() const { return fingerprint_; }
+
+  // Sorted by path. A multi-release jar shows each path in the version that the runtime gets. What
+  // it holds under META-INF/versions/ is listed there as well, so a scanner skips META-INF/.
+  const std::vector<ResourceEntry>& entries() const { return entries_; }
+  const ResourceEntry* find(std::string_view path) const;
+  // Nothing if there is no such file. Throws as ResourceEntry::read does.
+  std::optional<std::string> read(std::string_view path) const;
+
+  // Null for a folder.
+  const archive::Zip* zip() const { return zip_.get(); }
+
+ private:
+  void list_folder();
+  void list_jar(int java_version);
+
+  std::filesystem::path location_;
+  std::string name_;
+  Role role_;
+  std::unique_ptr<archive::Zip> zip_;
+  Manifest manifest_;
+  std::string url_;
+  std::uint64_t fingerprint_ = 0;
+  std::vector<ResourceEntry> entries_;
+};
+
+}  // namespace cattery::classpath
