@@ -21,4 +21,7 @@ struct BadTarget {
 // Canonicalises as Servlet 6.1 section 3.5.2 says, and refuses its suspicious sequences.
 std::variant<Target, BadTarget> parse_target(std::string_view text);
 
+// A decoded path as it goes into a URL, so that parse_target() gives it back.
+std::string encode_path(std::string_view path);
+
 }  // namespace cattery::http
