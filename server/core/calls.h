@@ -13,8 +13,8 @@
 // Calls between C++ and Java, and what becomes of exceptions on the way.
 namespace cattery::core {
 
-// A Java exception as text, since holding the object could pin a loader. what() is the exception and
-// its causes, a line each.
+// A Java exception as text, since holding the object could pin a loader. what() is the exception
+// and its causes, a line each.
 class JavaError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -59,7 +59,8 @@ class Raise : public std::runtime_error {
   const char* java_class_;
 };
 
-// Inside guarded(): if a Java exception is pending, unwinds and lets the Java caller have it as it is.
+// Inside guarded(): if a Java exception is pending, unwinds and lets the Java caller have it as it
+// is.
 void propagate(JNIEnv* env);
 
 // Makes the C++ exception that is being handled a pending Java one.

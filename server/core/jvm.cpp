@@ -35,7 +35,8 @@ class Attachment {
     pthread_getname_np(pthread_self(), native_name.data(), native_name.size());
     std::string name = fmt::format("{}-{}", native_name.data(), ++count);
     JavaVMAttachArgs arguments{JNI_VERSION_10, name.data(), nullptr};
-    if (the_vm->AttachCurrentThreadAsDaemon(reinterpret_cast<void**>(&env_), &arguments) != JNI_OK) {
+    if (the_vm->AttachCurrentThreadAsDaemon(reinterpret_cast<void**>(&env_), &arguments) !=
+        JNI_OK) {
       throw std::runtime_error("The JVM has no room for another thread.");
     }
     ours_ = true;
@@ -71,16 +72,16 @@ void create(const std::filesystem::path& libjvm, std::vector<std::string> option
   JNIEnv* env = nullptr;
   const auto create_vm = reinterpret_cast<decltype(&JNI_CreateJavaVM)>(entry);
   if (create_vm(&the_vm, reinterpret_cast<void**>(&env), &arguments) != JNI_OK) {
-    throw std::runtime_error(fmt::format(
-        "The JVM at {} did not start; its own message is above. Check core.options and core.agents.",
-        libjvm.string()));
+    throw std::runtime_error(
+        fmt::format("The JVM at {} did not start; its own message is above. Check core.options and "
+                    "core.agents.",
+                    libjvm.string()));
   }
   const std::string version = system_property(env, "java.specification.version").value();
   the_vm->DetachCurrentThread();
   if (std::stoi(version) < kOldestJava) {
-    throw std::runtime_error(
-        fmt::format("{} is Java {}. Point core.java_home at Java {} or later.", libjvm.string(),
-                    version, kOldestJava));
+    throw std::runtime_error(fmt::format("{} is Java {}. Point core.java_home at Java {} or later.",
+                                         libjvm.string(), version, kOldestJava));
   }
 }
 

@@ -7,8 +7,8 @@
 // The kind of a JNI reference is its type. A bare jobject is borrowed.
 namespace cattery::core {
 
-// This thread's way into the JVM, which must be running. The thread is attached, as a daemon, on its
-// first call, and detached when it ends.
+// This thread's way into the JVM, which must be running. The thread is attached, as a daemon, on
+// its first call, and detached when it ends.
 JNIEnv* attach();
 
 // A local reference, for the thread that made it. Our own threads never return to Java, where such

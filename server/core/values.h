@@ -18,8 +18,8 @@ std::string from_java_string(JNIEnv* env, jstring text);
 Local<jbyteArray> to_java_bytes(JNIEnv* env, std::string_view bytes);
 
 // Trees, for whatever is not on a request's hot path. In Java an object is a Map<String, Object>
-// that keeps its order, an array a List<Object>, and the rest String, Long, Double, Boolean or null.
-// From Java, any Map, Collection or integral Number will do.
+// that keeps its order, an array a List<Object>, and the rest String, Long, Double, Boolean or
+// null. From Java, any Map, Collection or integral Number will do.
 Local<jobject> to_java_tree(JNIEnv* env, const boost::json::value& value);
 boost::json::value from_java_tree(JNIEnv* env, jobject object);
 

@@ -40,7 +40,7 @@ class Exchange {
 
   // Runs `call`, which may block, soon: on this loop's thread if `pace` says that such calls are
   // quick, else on a worker. If too many are waiting, answers 503 and drops `call` instead.
-  // `call` must not throw. `pace` must outlive it.
+  // `call` must not throw. `pace` must last as long as the exchange.
   virtual void run(Pace& pace, std::function<void()> call) = 0;
 
   // Waits for some of the body. The first call answers "Expect: 100-continue". Not for a handler:

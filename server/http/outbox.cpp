@@ -1,0 +1,75 @@
+#include "server/http/outbox.h"
+
+#include <sys/sendfile.h>
+#include <sys/socket.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+
+namespace cattery::http {
+
+bool Outbox::send(std::initializer_list<std::string_view> pieces) {
+  std::size_t sent = 0;
+  if (empty()) {
+    std::array<iovec, 4> vectors{};
+    msghdr message{};
+    message.msg_iov = vectors.data();
+    for (const std::string_view piece : pieces) {
+      if (piece.empty()) continue;
+      vectors.at(message.msg_iovlen++) = {const_cast<char*>(piece.data()), piece.size()};
+    }
+    if (message.msg_iovlen == 0) return true;
+    const ssize_t result = ::sendmsg(socket_, &message, MSG_NOSIGNAL);
+    if (result < 0 && errno != EAGAIN) return false;
+    sent = std::max<ssize_t>(result, 0);
+  }
+
+  std::string left;
+  for (const std::string_view piece : pieces) {
+    const std::size_t taken = std::min(sent, piece.size());
+    left.append(piece.substr(taken));
+    sent -= taken;
+  }
+  if (!left.empty()) parts_.push_back({std::move(left), 0, 0});
+  return true;
+}
+
+bool Outbox::send(OpenFile file, std::vector<FilePart> parts) {
+  file_ = std::move(file);
+  std::ranges::move(parts, std::back_inserter(parts_));
+  return flush();
+}
+
+bool Outbox::flush() {
+  while (!empty()) {
+    const Progress progress = send_part(parts_.front(), parts_.size() == 1);
+    if (progress != Progress::done) return progress == Progress::socket_full;
+    parts_.erase(parts_.begin());
+    text_sent_ = 0;
+  }
+  file_ = OpenFile();
+  return true;
+}
+
+Outbox::Progress Outbox::send_part(FilePart& part, bool last) {
+  const auto stopped = [] { return errno == EAGAIN ? Progress::socket_full : Progress::failed; };
+  while (text_sent_ < part.text.size()) {
+    const int flags = MSG_NOSIGNAL | (last && part.length == 0 ? 0 : MSG_MORE);
+    const ssize_t sent =
+        ::send(socket_, part.text.data() + text_sent_, part.text.size() - text_sent_, flags);
+    if (sent < 0) return stopped();
+    text_sent_ += sent;
+  }
+  while (part.length > 0) {
+    auto offset = static_cast<off_t>(part.offset);
+    const ssize_t sent = ::sendfile(socket_, file_.get(), &offset, part.length);
+    if (sent < 0) return stopped();
+    if (sent == 0) return Progress::failed;  // The file has shrunk.
+    part.offset += sent;
+    part.length -= sent;
+  }
+  return Progress::done;
+}
+
+}  // namespace cattery::http

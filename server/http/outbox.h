@@ -1,0 +1,36 @@
+#pragma once
+
+#include <initializer_list>
+#include <string_view>
+#include <vector>
+
+#include "server/http/message.h"
+#include "server/http/open_file.h"
+
+namespace cattery::http {
+
+// What a socket has yet to take, in order. Nothing here waits. Each call returns false once the
+// socket has failed. Not for two threads at once.
+class Outbox {
+ public:
+  explicit Outbox(int socket) : socket_(socket) {}
+
+  // Sends up to four pieces in one system call, and copies only what the socket leaves.
+  bool send(std::initializer_list<std::string_view> pieces);
+  // At most once before the outbox is empty again.
+  bool send(OpenFile file, std::vector<FilePart> parts);
+  bool flush();
+
+  bool empty() const { return parts_.empty(); }
+
+ private:
+  enum class Progress { done, socket_full, failed };
+  Progress send_part(FilePart& part, bool last);
+
+  int socket_;
+  std::vector<FilePart> parts_;
+  std::size_t text_sent_ = 0;  // Of the first part.
+  OpenFile file_;
+};
+
+}  // namespace cattery::http

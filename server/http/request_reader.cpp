@@ -1,0 +1,230 @@
+#include "server/http/request_reader.h"
+
+#include <algorithm>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/http/basic_parser.hpp>
+#include <boost/beast/http/error.hpp>
+#include <limits>
+
+namespace cattery::http {
+namespace {
+
+namespace beast = boost::beast;
+using beast::error_code;
+using Field = beast::http::field;
+using Text = beast::string_view;
+
+// An idle connection holds the least; one that fills its room is given more.
+constexpr std::size_t kLeastRoom = 2 << 10;
+constexpr std::size_t kMostRoom = 64 << 10;
+
+bool is_host(std::string_view text) {
+  return std::ranges::all_of(text, [](char c) {
+    return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || (c >= 'A' && c <= 'Z') ||
+           std::string_view(".:-_~[]%").find(c) != std::string_view::npos;
+  });
+}
+
+bool has_bare_line_feed(std::string_view text) {
+  const auto bare = [](char before, char c) { return c == '\n' && before != '\r'; };
+  return std::ranges::adjacent_find(text, bare) != text.end();
+}
+
+// One message. Beast checks the syntax; this adds the rules of RFC 9112 that it leaves open.
+class MessageParser final : public beast::http::basic_parser<true> {
+ public:
+  MessageParser(std::size_t max_header_size, std::string& body) : body_(body) {
+    header_limit(static_cast<std::uint32_t>(max_header_size));
+    body_limit(std::numeric_limits<std::uint64_t>::max());
+  }
+
+  std::variant<NeedMore, RequestHead, Refusal> take_head() {
+    if (head_.request.version == 11 && hosts_ == 0) refuse(400, "The request has no Host field.");
+    if (refusal_) return *refusal_;
+    head_.request.fields = Fields::from_wire(std::move(wire_));
+    head_.request.chunked = chunked();
+    if (const auto length = content_length()) head_.request.content_length = *length;
+    head_.keep_alive = keep_alive();
+    return std::move(head_);
+  }
+
+ private:
+  void refuse(int status, std::string_view reason) {
+    if (!refusal_) refusal_ = Refusal{status, reason};
+  }
+
+  void on_request_impl(beast::http::verb verb, Text method, Text target, int version,
+                       error_code&) override {
+    head_.request.method = method;
+    head_.request.version = version;
+    wire_.reserve(256);
+    if (verb == beast::http::verb::options && target == "*") {
+      head_.request.target.raw_path = "*";
+      return;
+    }
+    auto parsed = cattery::http::parse_target(target);
+    if (const auto* bad = std::get_if<BadTarget>(&parsed)) return refuse(400, bad->reason);
+    head_.request.target = std::move(std::get<Target>(parsed));
+  }
+
+  void on_field_impl(Field field, Text name, Text value, error_code&) override {
+    if (is_header_done()) return;  // A trailer.
+    wire_.append(name).append(": ").append(value).append("\r\n");
+    if (field == Field::host) check_host(value);
+    if (field == Field::transfer_encoding) check_coding(value);
+    if (field == Field::expect) check_expectation(value);
+  }
+
+  void check_host(std::string_view host) {
+    const std::string& authority = head_.request.target.authority;
+    if (++hosts_ > 1) refuse(400, "The request has more than one Host field.");
+    if (!is_host(host)) refuse(400, "The Host field is not a host name or an address.");
+    if (!authority.empty() && !equals_ignoring_case(authority, host)) {
+      refuse(400, "The URL and the Host field name different hosts.");
+    }
+  }
+
+  void check_coding(std::string_view coding) {
+    if (head_.request.version == 10) refuse(400, "HTTP/1.0 has no Transfer-Encoding.");
+    if (!equals_ignoring_case(coding, "chunked")) {
+      refuse(400, "The only Transfer-Encoding that the server reads is chunked.");
+    }
+  }
+
+  void check_expectation(std::string_view expectation) {
+    if (!equals_ignoring_case(expectation, "100-continue")) {
+      refuse(417, "The only expectation that the server meets is 100-continue.");
+    }
+    head_.expects_continue = head_.request.version == 11;
+  }
+
+  std::size_t on_body_impl(Text bytes, error_code&) override {
+    body_.append(bytes);
+    return bytes.size();
+  }
+  std::size_t on_chunk_body_impl(std::uint64_t, Text bytes, error_code& error) override {
+    return on_body_impl(bytes, error);
+  }
+
+  void on_response_impl(int, Text, int, error_code&) override {}
+  void on_header_impl(error_code&) override {}
+  void on_body_init_impl(const boost::optional<std::uint64_t>&, error_code&) override {}
+  void on_chunk_header_impl(std::uint64_t, Text, error_code&) override {}
+  void on_finish_impl(error_code&) override {}
+
+  std::string& body_;
+  RequestHead head_;
+  std::string wire_;
+  int hosts_ = 0;
+  std::optional<Refusal> refusal_;
+};
+
+Refusal refusal_for(error_code error, std::string_view input) {
+  using beast::http::error::bad_content_length, beast::http::error::bad_transfer_encoding;
+  if (error == beast::http::error::header_limit) {
+    if (input.find('\n') == std::string_view::npos) return {414, "The URL is too long."};
+    return {431, "The request's fields are too large."};
+  }
+  if (error == bad_content_length || error == bad_transfer_encoding) {
+    return {400, "The request does not state the length of its body in one clear way."};
+  }
+  return {400, "The request is not valid HTTP/1.1."};
+}
+
+}  // namespace
+
+struct RequestReader::State {
+  explicit State(std::size_t limit) : max_header_size(limit) { parser.emplace(limit, body); }
+
+  std::string_view text() const {
+    return {static_cast<const char*>(input.data().data()), input.size()};
+  }
+
+  error_code parse() {
+    error_code error;
+    input.consume(parser->put(input.data(), error));
+    return error;
+  }
+
+  std::size_t max_header_size;
+  beast::flat_buffer input;
+  std::size_t room = kLeastRoom;
+  std::optional<MessageParser> parser;
+  std::string body;
+  std::size_t body_consumed = 0;
+  bool broken = false;
+};
+
+RequestReader::RequestReader(std::size_t max_header_size)
+    : state_(std::make_unique<State>(max_header_size)) {}
+
+RequestReader::~RequestReader() = default;
+
+std::span<char> RequestReader::prepare() {
+  return {static_cast<char*>(state_->input.prepare(state_->room).data()), state_->room};
+}
+
+void RequestReader::commit(std::size_t size) {
+  state_->input.commit(size);
+  if (size == state_->room) state_->room = std::min(size * 4, kMostRoom);
+}
+
+bool RequestReader::has_input() const { return state_->input.size() > 0; }
+
+void RequestReader::drop_input() { state_->input.clear(); }
+
+std::variant<NeedMore, RequestHead, Refusal> RequestReader::read_head() {
+  State& state = *state_;
+  // Some clients end a body with a line break that they do not count.
+  while (!state.parser->got_some() && state.text().starts_with("\r\n")) state.input.consume(2);
+  if (!has_input() || state.text() == "\r") return NeedMore{};
+
+  const std::string_view input = state.text().substr(0, state.max_header_size);
+  const error_code error = state.parse();
+  if (!error) return state.parser->take_head();
+  if (error != beast::http::error::need_more) return refusal_for(error, input);
+  if (has_bare_line_feed(input)) return Refusal{400, "The request's lines must end with CR LF."};
+  return NeedMore{};
+}
+
+std::optional<std::string_view> RequestReader::body() {
+  State& state = *state_;
+  while (!state.broken && has_input() && !body_complete()) {
+    const error_code error = state.parse();
+    if (!error) continue;
+    // What waits here is a chunk's header or the trailers.
+    state.broken =
+        error != beast::http::error::need_more || state.input.size() > state.max_header_size;
+    break;
+  }
+  if (state.broken) return std::nullopt;
+  return std::string_view(state.body).substr(state.body_consumed);
+}
+
+void RequestReader::consume_body(std::size_t size) {
+  state_->body_consumed += size;
+  if (state_->body_consumed < state_->body.size()) return;
+  state_->body.clear();
+  state_->body_consumed = 0;
+}
+
+bool RequestReader::body_complete() const { return state_->parser->is_done(); }
+
+std::optional<std::uint64_t> RequestReader::body_outstanding() const {
+  if (body_complete()) return 0;
+  if (const auto remaining = state_->parser->content_length_remaining()) return *remaining;
+  return std::nullopt;
+}
+
+void RequestReader::next_request() {
+  State& state = *state_;
+  state.parser.emplace(state.max_header_size, state.body);
+  state.body.clear();
+  state.body_consumed = 0;
+  if (state.room == kLeastRoom) return;
+  state.room = kLeastRoom;
+  state.body.shrink_to_fit();
+  state.input.shrink_to_fit();
+}
+
+}  // namespace cattery::http

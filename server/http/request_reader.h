@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <variant>
+
+#include "server/http/message.h"
+
+namespace cattery::http {
+
+// A request's head, with what it asks of the connection.
+struct RequestHead {
+  Request request;
+  bool keep_alive = false;
+  bool expects_continue = false;
+};
+
+// The answer to a request that no handler will see. The connection closes after it.
+struct Refusal {
+  int status;
+  std::string_view reason;  // Static text.
+};
+
+struct NeedMore {};
+
+// Turns a connection's bytes into requests, one after the other. It does no I/O.
+class RequestReader {
+ public:
+  explicit RequestReader(std::size_t max_header_size);
+  ~RequestReader();
+
+  // Room for bytes from the wire; then say how many came.
+  std::span<char> prepare();
+  void commit(std::size_t size);
+
+  // Whether any bytes wait that belong to no head or body given out so far.
+  bool has_input() const;
+  void drop_input();
+
+  std::variant<NeedMore, RequestHead, Refusal> read_head();
+
+  // After a head: the body as far as it has come, without its framing. Empty if the framing broke.
+  std::optional<std::string_view> body();
+  void consume_body(std::size_t size);
+  // Whether the wire has delivered all of the body.
+  bool body_complete() const;
+  // How much of it the wire still owes, if the request says.
+  std::optional<std::uint64_t> body_outstanding() const;
+
+  // After a complete body: gets ready for the next head.
+  void next_request();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace cattery::http
