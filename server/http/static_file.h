@@ -12,6 +12,7 @@ struct FileFacts {
   std::uint64_t size = 0;
   std::int64_t modified_ms = 0;  // Since 1970.
   std::string_view media_type;   // Empty if unknown.
+  std::int64_t version = 0;      // Differs whenever the content may; it makes the ETag.
 };
 
 // From status 400 on it is an error, whose page is still to be made: it has no parts and no length.

@@ -17,6 +17,8 @@ struct Resource {
   bool is_folder = false;
   std::uint64_t size = 0;
   std::int64_t modified_ms = 0;
+  // When it was written here. Reproducible builds give every release the same `modified_ms`.
+  std::int64_t written_ns = 0;
 };
 
 // An app's files: the unpacked WAR, then its jars' META-INF/resources. It asks the disk each time,

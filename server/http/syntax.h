@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+// The pieces that field values are made of (RFC 9110, section 5.6).
+namespace cattery::http::syntax {
+
+bool is_token(std::string_view text);
+
+// Without the spaces and tabs around it.
+std::string_view trim(std::string_view text);
+
+// Removes what comes before the first `separator`, and that too, from `rest`. Returns it trimmed.
+std::string_view take_until(std::string_view& rest, char separator);
+
+// A parameter of a value such as `form-data; name="a"`, without its quotes.
+std::optional<std::string> parameter(std::string_view value, std::string_view name);
+
+}  // namespace cattery::http::syntax

@@ -1,0 +1,95 @@
+#include "server/mapping/static_files.h"
+
+#include <fcntl.h>
+
+#include <cerrno>
+#include <system_error>
+#include <utility>
+
+#include "server/http/error_page.h"
+#include "server/http/static_file.h"
+
+namespace cattery::mapping {
+namespace {
+
+StaticAnswer refusal(int status, std::string message = {}) {
+  StaticAnswer answer;
+  answer.head.status = status;
+  answer.message = std::move(message);
+  return answer;
+}
+
+StaticAnswer redirect(std::string_view location) {
+  StaticAnswer answer;
+  answer.head.status = 302;
+  answer.head.fields.add("Location", location);
+  answer.head.content_length = 0;
+  return answer;
+}
+
+bool is_page_source(std::string_view path) {
+  const std::string_view extension = path.substr(path.rfind('.') + 1);
+  return http::equals_ignoring_case(extension, "jsp") ||
+         http::equals_ignoring_case(extension, "jspx");
+}
+
+}  // namespace
+
+StaticFiles::StaticFiles(WebRoot root, std::string context_path, http::MediaTypes media_types)
+    : root_(std::move(root)),
+      context_path_(std::move(context_path)),
+      media_types_(std::move(media_types)) {}
+
+StaticAnswer StaticFiles::answer(std::string_view method, const http::Fields& fields,
+                                 std::string_view path, std::string_view query,
+                                 Dispatcher dispatcher) const {
+  if (dispatcher == Dispatcher::request && is_private(path)) return refusal(404);
+  auto resource = root_.find(path);
+  if (!resource) return refusal(404);
+
+  const bool whole = dispatcher == Dispatcher::include || dispatcher == Dispatcher::error;
+  if (resource->is_folder) {
+    if (whole || path.ends_with('/')) return refusal(404);
+    // From the canonical path: a raw "//host/.." would send the client to another site.
+    return redirect(http::encode_path(context_path_ + std::string(path) + '/').append(query));
+  }
+  if (is_page_source(resource->file)) {
+    return refusal(501,
+                   "This is a JSP page. Cattery runs no JSP, and never sends a page's source.");
+  }
+
+  const http::FileFacts facts{.size = resource->size,
+                              .modified_ms = resource->modified_ms,
+                              .media_type = media_type(path),
+                              .version = resource->written_ns};
+  auto [head, parts] =
+      whole ? http::answer_file("GET", {}, facts) : http::answer_file(method, fields, facts);
+  StaticAnswer answer;
+  if (!parts.empty()) {
+    answer.file = http::OpenFile(::open(resource->file.c_str(), O_RDONLY | O_CLOEXEC));
+    if (!answer.file) {
+      const int cause = errno;
+      if (cause == ENOENT) return refusal(404);
+      return refusal(500, "The file cannot be opened: " + std::generic_category().message(cause));
+    }
+  }
+  answer.head = std::move(head);
+  answer.parts = std::move(parts);
+  answer.file_name = std::move(resource->file);
+  return answer;
+}
+
+void send(http::Exchange& exchange, StaticAnswer answer) {
+  if (answer.is_error()) {
+    http::send_error(exchange, answer.head.status, answer.message, std::move(answer.head.fields));
+    return;
+  }
+  exchange.begin(std::move(answer.head));
+  if (answer.file) {
+    exchange.finish(std::move(answer.file), std::move(answer.parts));
+  } else {
+    exchange.finish("");
+  }
+}
+
+}  // namespace cattery::mapping
