@@ -14,6 +14,8 @@ struct Policy {
   std::vector<std::string> parent_first;
   std::vector<std::string> child_first;
   std::vector<std::string> hidden;  // The app cannot see these in its parent.
+
+  bool operator==(const Policy&) const = default;
 };
 
 }  // namespace cattery::delegation

@@ -18,6 +18,8 @@ namespace cattery::config {
 struct Address {
   std::string host;    // An IP address, without brackets.
   std::uint16_t port;  // 0 asks for a free one.
+
+  bool operator==(const Address&) const = default;
 };
 
 struct Http {
@@ -26,10 +28,14 @@ struct Http {
   std::size_t queue = 10'000;              // Requests that may wait for a worker; more get 503.
   std::size_t max_header_size = 16 << 10;  // The request line and the fields together.
   std::chrono::milliseconds timeout = std::chrono::seconds(60);  // For a silent client.
+
+  bool operator==(const Http&) const = default;
 };
 
 struct Admin {
   Address listen{"127.0.0.1", 8081};
+
+  bool operator==(const Admin&) const = default;
 };
 
 enum class Mode { mixed, interpreter };
@@ -39,11 +45,15 @@ struct Core {
   Mode mode = Mode::mixed;
   std::vector<std::string> options;
   std::vector<std::string> agents;  // "/path/agent.jar", or "/path/agent.jar=its arguments".
+
+  bool operator==(const Core&) const = default;
 };
 
 struct Loader {
   delegation::Policy policy;
   std::vector<std::filesystem::path> shared;  // By default, the home's lib/.
+
+  bool operator==(const Loader&) const = default;
 };
 
 enum class Strategy { overlap, stop_first };
@@ -54,12 +64,16 @@ struct Deploy {
   Check check = Check::warn;
   std::chrono::milliseconds start_timeout = std::chrono::minutes(5);
   std::chrono::milliseconds drain_timeout = std::chrono::seconds(30);
+
+  bool operator==(const Deploy&) const = default;
 };
 
 // What can be set for all apps, and for one.
 struct AppSettings {
   Loader loader;
   Deploy deploy;
+
+  bool operator==(const AppSettings&) const = default;
 };
 
 struct Config {
@@ -71,6 +85,7 @@ struct Config {
   std::map<std::string, AppSettings, std::less<>> apps;  // Each already laid over the defaults.
 
   const AppSettings& settings_for(std::string_view app) const;
+  bool operator==(const Config&) const = default;
 };
 
 // Reads conf/cattery.yaml in `home`, which is absolute; with no such file, gives the defaults.

@@ -1,0 +1,129 @@
+#include "server/config/config.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "server/config/parsers.h"
+#include "server/config/setting.h"
+
+// A key is one line in its section here, a field in config.h, and an entry in conf/cattery.yaml.
+namespace cattery::config {
+namespace {
+
+void read_section(const Setting& section, Http& http) {
+  section.read({
+      {"listen", http.listen, parse::address(http.listen)},
+      {"workers", http.workers, parse::positive_count},
+      {"queue", http.queue, parse::count},
+      {"max_header_size", http.max_header_size, parse::size},
+      {"timeout", http.timeout, parse::positive_duration},
+  });
+}
+
+void read_section(const Setting& section, Admin& admin) {
+  section.read({
+      {"listen", admin.listen, parse::address(admin.listen)},
+  });
+}
+
+void read_section(const Setting& section, Core& core) {
+  section.read({
+      {"java_home", core.java_home, parse::nullable(parse::path)},
+      {"mode", core.mode, parse::one_of<Mode>({"mixed", "interpreter"})},
+      {"options", core.options, parse::list_of(parse::jvm_option)},
+      {"agents", core.agents, parse::list_of(parse::agent)},
+  });
+}
+
+void read_section(const Setting& section, Loader& loader) {
+  using delegation::Order;
+  delegation::Policy& policy = loader.policy;
+  std::optional<std::vector<std::string>> parent_first;
+  std::optional<std::vector<std::string>> child_first;
+  section.read({
+      {"delegation", policy.order, parse::one_of<Order>({"child-first", "parent-first"})},
+      {"parent_first", parent_first, parse::list_of(parse::package)},
+      {"child_first", child_first, parse::list_of(parse::package)},
+      {"hidden", policy.hidden, parse::list_of(parse::package)},
+      {"shared", loader.shared, parse::list_of(parse::path)},
+  });
+
+  if (parent_first) policy.parent_first = *parent_first;
+  if (child_first) policy.child_first = *child_first;
+  // Where an app's own list contradicts the one that it inherits, its own wins.
+  for (const std::string& package : std::vector(policy.parent_first)) {
+    if (std::ranges::count(policy.child_first, package) == 0) continue;
+    if (parent_first && child_first) {
+      section.fail(fmt::format("{} is in both parent_first and child_first. Keep one.", package));
+    }
+    std::erase(parent_first ? policy.child_first : policy.parent_first, package);
+  }
+}
+
+Check parse_check(const Setting& setting) {
+  if (setting.text() == "strict") {
+    setting.fail(
+        R"("strict" needs a link checker, which this server does not have. Use "warn" or "off".)");
+  }
+  return parse::one_of<Check>({"warn", "off"})(setting);
+}
+
+void read_section(const Setting& section, Deploy& deploy) {
+  section.read({
+      {"strategy", deploy.strategy, parse::one_of<Strategy>({"overlap", "stop-first"})},
+      {"check", deploy.check, parse_check},
+      {"start_timeout", deploy.start_timeout, parse::positive_duration},
+      {"drain_timeout", deploy.drain_timeout, parse::duration},
+  });
+}
+
+template <class Section>
+Key section_key(std::string_view name, Section& section) {
+  return {name, [&section](const Setting& setting) { read_section(setting, section); }};
+}
+
+void read_apps(const Setting& section, Config& config) {
+  for (const Setting& entry : section.entries()) {
+    const std::string& name = entry.key();
+    if (name.empty() || name.ends_with(".war") || name.find('/') != std::string::npos) {
+      entry.fail(R"(not an app's name. Write "shop" for shop.war, "ROOT" for /, "a#b" for /a/b.)");
+    }
+    AppSettings& app = config.apps[name] = config.defaults;
+    entry.read({section_key("loader", app.loader), section_key("deploy", app.deploy)});
+  }
+}
+
+}  // namespace
+
+const AppSettings& Config::settings_for(std::string_view app) const {
+  auto found = apps.find(app);
+  return found == apps.end() ? defaults : found->second;
+}
+
+Config load(const std::filesystem::path& home) {
+  Config config;
+  config.home = home;
+  config.defaults.loader.shared = {(home / "lib").lexically_normal()};
+
+  std::filesystem::path file = home / "conf/cattery.yaml";
+  if (!exists(symlink_status(file))) {
+    if (std::filesystem::path misnamed = home / "conf/cattery.yml"; exists(misnamed)) {
+      throw std::runtime_error(misnamed.string() + ": not read. Rename it to cattery.yaml.");
+    }
+    return config;
+  }
+  Setting::parse(file, home)
+      .read({
+          section_key("http", config.http),
+          section_key("admin", config.admin),
+          section_key("core", config.core),
+          section_key("loader", config.defaults.loader),
+          section_key("deploy", config.defaults.deploy),
+          {"apps", [&](const Setting& apps) { read_apps(apps, config); }},  // After their defaults.
+      });
+  return config;
+}
+
+}  // namespace cattery::config

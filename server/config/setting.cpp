@@ -1,0 +1,142 @@
+#include "server/config/setting.h"
+
+#include <fmt/format.h>
+#include <yaml-cpp/yaml.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <numeric>
+#include <stdexcept>
+
+namespace cattery::config {
+namespace {
+
+std::size_t edit_distance(std::string_view typed, std::string_view word) {
+  std::vector<std::size_t> row(word.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (unsigned char letter : typed) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t i = 1; i < row.size(); ++i) {
+      std::size_t replaced = diagonal + (std::tolower(letter) == word[i - 1] ? 0 : 1);
+      diagonal = row[i];
+      row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+std::string suggest(std::string_view typed, const std::vector<std::string_view>& words) {
+  auto nearest = std::ranges::min(words, {}, [&](auto word) { return edit_distance(typed, word); });
+  return fmt::format(R"(Did you mean "{}"? Valid here: {}.)", nearest, fmt::join(words, ", "));
+}
+
+}  // namespace
+
+Setting::Setting(std::filesystem::path file, std::filesystem::path home, const YAML::Node& node)
+    : file_(std::move(file)), home_(std::move(home)), node_(node) {}
+
+Setting Setting::parse(const std::filesystem::path& file, const std::filesystem::path& home) {
+  std::ifstream input(file, std::ios::binary);
+  if (!input || std::filesystem::is_directory(file)) {
+    throw std::runtime_error(fmt::format("{}: cannot be read: {}.", file.string(),
+                                         std::strerror(input ? EISDIR : errno)));
+  }
+  Setting nothing(file, home, YAML::Node());
+  std::vector<Setting> documents;
+  try {
+    for (const YAML::Node& node : YAML::LoadAll(input)) {
+      if (!node.IsNull()) documents.push_back(nothing.child(node, node.Mark()));
+    }
+  } catch (const YAML::Exception& error) {
+    nothing.child({}, error.mark)
+        .fail(fmt::format("not valid YAML: {}. Indent with spaces, not tabs, and put quotes around "
+                          "a value that starts with a bracket or holds \": \".",
+                          error.msg));
+  }
+  if (documents.size() > 1) {
+    documents[1].fail(R"(a second YAML document starts here. Remove the "---" above it.)");
+  }
+  return documents.empty() ? nothing : documents.front();
+}
+
+Setting Setting::child(const YAML::Node& node, const YAML::Mark& mark) const {
+  Setting result(file_, home_, node);
+  result.line_ = mark.is_null() ? line_ : mark.line + 1;
+  result.key_ = key_;
+  result.full_key_ = full_key_;
+  return result;
+}
+
+bool Setting::is_null() const { return node_.IsNull(); }
+
+std::string Setting::text() const {
+  if (node_.IsMap() || node_.IsSequence()) {
+    fail(fmt::format("expected one value, but found {}. If this is the value, put it in quotes.",
+                     node_.IsMap() ? "keys" : "a list"));
+  }
+  if (node_.Scalar().empty()) fail("the value is missing. Give one, or remove the line.");
+  return node_.Scalar();
+}
+
+std::vector<Setting> Setting::items() const {
+  if (node_.IsMap()) fail("expected a list, such as [a, b], but found keys.");
+  if (node_.IsScalar()) return {*this};
+  std::vector<Setting> result;
+  for (const YAML::Node& item : node_) result.push_back(child(item, item.Mark()));
+  return result;
+}
+
+std::vector<Setting> Setting::entries() const {
+  if (!node_.IsMap() && !is_null()) {
+    fail(fmt::format(
+        R"(expected "key: value" lines, with a space after each colon, but found {}.)",
+        node_.IsScalar() ? fmt::format("{:?}", node_.Scalar().substr(0, 60)) : "a list"));
+  }
+  std::vector<Setting> result;
+  for (const auto& pair : node_) {
+    Setting entry = child(pair.second, pair.first.Mark());
+    entry.key_ = pair.first.Scalar();
+    entry.full_key_ += (full_key_.empty() ? "" : ".") + entry.key_;
+    if (auto first = std::ranges::find(result, entry.key_, &Setting::key_); first != result.end()) {
+      entry.fail(fmt::format("already set on line {}. Merge the two.", first->line_));
+    }
+    result.push_back(entry);
+  }
+  return result;
+}
+
+void Setting::read(const std::vector<Key>& keys) const {
+  std::vector<std::string_view> names(keys.size());
+  std::ranges::transform(keys, names.begin(), &Key::name);
+  std::vector<Setting> present = entries();
+  for (const Setting& entry : present) {
+    if (std::ranges::find(names, entry.key_) != names.end()) continue;
+    if (entry.key_.find('.') != std::string::npos) {
+      entry.fail(
+          "unknown key. Write each part of a dotted name on its own, further indented line.");
+    }
+    entry.fail("unknown key. " + suggest(entry.key_, names));
+  }
+  for (const Key& key : keys) {
+    auto entry = std::ranges::find(present, key.name, &Setting::key_);
+    if (entry != present.end()) key.read(*entry);
+  }
+}
+
+std::size_t Setting::choose(const std::vector<std::string_view>& words) const {
+  std::string typed = text();
+  auto found = std::ranges::find(words, typed);
+  if (found == words.end())
+    fail(fmt::format("unknown value {:?}. {}", typed, suggest(typed, words)));
+  return found - words.begin();
+}
+
+void Setting::fail(std::string_view problem) const {
+  throw std::runtime_error(fmt::format("{}:{}: {}{}{}", file_.string(), line_, full_key_,
+                                       full_key_.empty() ? "" : ": ", problem));
+}
+
+}  // namespace cattery::config

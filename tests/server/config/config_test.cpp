@@ -1,0 +1,163 @@
+#include "server/config/config.h"
+
+#include <gmock/gmock.h>
+
+#include "tests/support/files.h"
+
+namespace cattery::config {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+class ConfigTest : public testing::Test {
+ protected:
+  Config read(std::string_view yaml) {
+    test::write_file(home / "conf/cattery.yaml", yaml);
+    return load(home.path());
+  }
+
+  // The message, from the file's name on.
+  std::string error(std::string_view yaml) {
+    try {
+      read(yaml);
+    } catch (const std::runtime_error& failure) {
+      return std::string(failure.what()).substr((home / "conf/").string().size());
+    }
+    return "accepted";
+  }
+
+  test::TempDir home;
+  const Config defaults = load(home.path());
+};
+
+TEST_F(ConfigTest, NoFileGivesTheDefaults) {
+  EXPECT_EQ(defaults.home, home.path());
+  EXPECT_EQ(defaults.http.listen, (Address{"0.0.0.0", 8080}));
+  EXPECT_THAT(defaults.settings_for("shop").loader.shared, ElementsAre(home / "lib"));
+}
+
+TEST_F(ConfigTest, TheShippedFileSpellsOutTheDefaults) {
+  EXPECT_EQ(read(test::read_file(test::source_dir() / "conf/cattery.yaml")), defaults);
+}
+
+TEST_F(ConfigTest, EmptyFilesAndSectionsChangeNothing) {
+  for (const char* yaml : {"", "# Nothing.\n", "---\n", "http:\n#  workers: 1\napps: {}\n---\n",
+                           "core:\n  options:\n#   - -Xmx1g\n  java_home:\n"}) {
+    EXPECT_EQ(read(yaml), defaults) << yaml;
+  }
+}
+
+TEST_F(ConfigTest, ReadsEveryKey) {
+  Config config = read(R"(
+http: {listen: "[::1]:0", workers: 8, queue: 0, max_header_size: 1 MB, timeout: 1.5s}
+admin: {listen: "localhost:9"}
+core:
+  java_home: ../jdk/
+  mode: interpreter
+  options: [-Xmx1g, -Dtitle=two words]
+  agents: [a.jar, /opt/b.jar=x=../y]
+loader:
+  delegation: parent-first
+  parent_first: [org.a]
+  child_first: [org.b.*, org.c.]
+  hidden: org.d
+  shared: [lib/, /opt/x.jar]
+deploy: {strategy: stop-first, check: off, start_timeout: 2m, drain_timeout: 0s}
+)");
+  EXPECT_EQ(config.http, (Http{{"::1", 0}, 8, 0, 1 << 20, 1500ms}));
+  EXPECT_EQ(config.admin.listen, (Address{"127.0.0.1", 9}));
+  EXPECT_EQ(config.core, (Core{home.path().parent_path() / "jdk",
+                               Mode::interpreter,
+                               {"-Xmx1g", "-Dtitle=two words"},
+                               {home / "a.jar", "/opt/b.jar=x=../y"}}));
+  EXPECT_EQ(config.defaults.loader,
+            (Loader{{delegation::Order::parent_first, {"org.a"}, {"org.b", "org.c"}, {"org.d"}},
+                    {home / "lib", "/opt/x.jar"}}));
+  EXPECT_EQ(config.defaults.deploy, (Deploy{Strategy::stop_first, Check::off, 2min, 0s}));
+}
+
+TEST_F(ConfigTest, APortAloneLeavesTheAdminEndpointOnLoopback) {
+  Config config = read("http: {listen: 80}\nadmin: {listen: ':81'}");
+  EXPECT_EQ(config.http.listen, (Address{"0.0.0.0", 80}));
+  EXPECT_EQ(config.admin.listen, (Address{"127.0.0.1", 81}));
+}
+
+TEST_F(ConfigTest, AnAppsKeysLieOverDefaultsThatComeLaterInTheFile) {
+  Config config = read(R"(
+apps:
+  a#b:
+    loader: {child_first: [org.a]}
+    deploy: {drain_timeout: 1s}
+loader: {parent_first: [org.a, org.b]}
+deploy: {strategy: stop-first}
+)");
+  const AppSettings& app = config.settings_for("a#b");
+  EXPECT_THAT(app.loader.policy.parent_first, ElementsAre("org.b"));
+  EXPECT_THAT(app.loader.policy.child_first, ElementsAre("org.a"));
+  EXPECT_EQ(app.deploy, (Deploy{Strategy::stop_first, Check::warn, 5min, 1s}));
+  EXPECT_THAT(config.settings_for("other").loader.policy.child_first, IsEmpty());
+}
+
+TEST_F(ConfigTest, ReadsAFileSavedOnWindows) {
+  EXPECT_EQ(read("\xEF\xBB\xBFhttp:\r\n  workers: 3\r\n  timeout: 5s\r\n"),
+            read("http: {workers: 3, timeout: 5s}"));
+}
+
+TEST_F(ConfigTest, NamesTheLineAndTheNearestSpelling) {
+  EXPECT_EQ(error("apps:\n  shop:\n    loader:\n      parent-first: [a]\n"),
+            "cattery.yaml:4: apps.shop.loader.parent-first: unknown key. Did you mean "
+            "\"parent_first\"? Valid here: delegation, parent_first, child_first, hidden, shared.");
+  EXPECT_EQ(error("\ncore:\n  mode: Interpreted\n"),
+            "cattery.yaml:3: core.mode: unknown value \"Interpreted\". Did you mean "
+            "\"interpreter\"? Valid here: mixed, interpreter.");
+}
+
+TEST_F(ConfigTest, NamesTheCauseOfEachMistake) {
+  const std::pair<const char*, const char*> mistakes[] = {
+      {"http:\n  queue: 1\n  queue: 2", ":3: http.queue: already set on line 2"},
+      {"apps:\n  a:\n  a:", ":3: apps.a: already set on line 2"},
+      {"deploy: {check: strict}", "needs a link checker"},
+      {"http:\n  workers:\n  queue: 1", ":2: http.workers: the value is missing"},
+      {"http: {workers: 0}", "a whole number from 1"},
+      {"http: {workers: 99999999999}", "a whole number from 1"},
+      {"http: {queue: -1}", "a whole number from 0"},
+      {"http: {workers: [1]}", "expected one value, but found a list"},
+      {"http: {timeout: 60}", "with its unit"},
+      {"http: {timeout: 0s}", "above zero"},
+      {"http: {timeout: nans}", "with its unit"},
+      {"http: {timeout: 9999h}", "up to 596h"},
+      {"http: {max_header_size: 16}", "such as 16KB"},
+      {"http: {listen: '0.0.0.0:65536'}", "a port up to 65535"},
+      {"http: {listen: 'shop:80'}", "an IP address"},
+      {"http: {listen: 127.0.0.1}", "an IP address and a port"},
+      {"http:\n  listen: [::]:80", "quotes"},
+      {"http:\n  workers:4", "a space after each colon"},
+      {"http:\n\tworkers: 4", "tab"},
+      {"http.workers: 4", "each part of a dotted name"},
+      {"- http", "found a list"},
+      {"http: {}\n---\nadmin: {}", ":3: a second YAML document"},
+      {"core: {options: -Xms1g -Xmx1g}", "one JVM option in each item"},
+      {"core: {options: [-Da=1 -Db=2]}", "one JVM option in each item"},
+      {"core: {java_home: ~/jdk}", "not expanded"},
+      {"loader:\n  hidden:\n    - a\n    - org/b", ":4: loader.hidden: expected one package"},
+      {"loader:\n  hidden: org.a, org.b", "one package in each item"},
+      {"loader: {parent_first: [a], child_first: [a]}", "a is in both"},
+      {"apps: {shop.war: {}}", "not an app's name"},
+      {"apps: {shop: {http: {}}}", "apps.shop.http: unknown key"},
+  };
+  for (auto [yaml, message] : mistakes) EXPECT_THAT(error(yaml), HasSubstr(message)) << yaml;
+}
+
+TEST_F(ConfigTest, AFileThatWouldGoUnreadIsAnError) {
+  auto start = [&] { load(home.path()); };
+  test::write_file(home / "conf/cattery.yml", "");
+  EXPECT_THAT(start, testing::ThrowsMessage<std::runtime_error>(HasSubstr("Rename it")));
+  std::filesystem::create_symlink("gone", home / "conf/cattery.yaml");
+  EXPECT_THAT(start, testing::ThrowsMessage<std::runtime_error>(HasSubstr("cannot be read")));
+}
+
+}  // namespace
+}  // namespace cattery::config
