@@ -7,11 +7,12 @@
 #include <mutex>
 #include <unordered_map>
 #include <utility>
+#include <vector>
 
 namespace cattery::bridge {
 
-// Gives Java an id for a C++ object, in place of its address. An id is never used again, so one kept
-// past its object's end finds nothing; 0 is never an id. Any thread may use the table.
+// Gives Java an id for a C++ object, in place of its address. An id is never used again, so one
+// kept past its object's end finds nothing; 0 is never an id. Any thread may use the table.
 template <typename T>
 class HandleTable {
  public:
@@ -36,6 +37,21 @@ class HandleTable {
     const std::lock_guard lock(shard.mutex);
     auto node = shard.objects.extract(id);
     return node ? std::move(node.mapped()) : nullptr;
+  }
+
+  // Removes and returns the objects for which `wanted`, called under a lock, holds.
+  template <typename Predicate>
+  std::vector<std::shared_ptr<T>> remove_if(Predicate wanted) {
+    std::vector<std::shared_ptr<T>> removed;
+    for (Shard& shard : shards_) {
+      const std::lock_guard lock(shard.mutex);
+      std::erase_if(shard.objects, [&](const auto& entry) {
+        if (!wanted(*entry.second)) return false;
+        removed.push_back(entry.second);
+        return true;
+      });
+    }
+    return removed;
   }
 
  private:

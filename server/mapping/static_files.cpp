@@ -27,13 +27,13 @@ StaticAnswer redirect(std::string_view location) {
   return answer;
 }
 
+}  // namespace
+
 bool is_page_source(std::string_view path) {
   const std::string_view extension = path.substr(path.rfind('.') + 1);
   return http::equals_ignoring_case(extension, "jsp") ||
          http::equals_ignoring_case(extension, "jspx");
 }
-
-}  // namespace
 
 StaticFiles::StaticFiles(WebRoot root, std::string context_path, http::MediaTypes media_types)
     : root_(std::move(root)),

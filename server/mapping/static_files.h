@@ -11,6 +11,9 @@
 
 namespace cattery::mapping {
 
+// Whether a file's name is that of a JSP page.
+bool is_page_source(std::string_view path);
+
 // What the default servlet answers.
 struct StaticAnswer {
   http::ResponseHead head;

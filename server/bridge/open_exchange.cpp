@@ -1,0 +1,239 @@
+#include "server/bridge/open_exchange.h"
+
+#include <fcntl.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <string>
+#include <utility>
+#include <variant>
+
+#include "server/bridge/packer.h"
+#include "server/core/calls.h"
+#include "server/core/values.h"
+#include "server/http/cookies.h"
+#include "server/http/multipart.h"
+
+namespace cattery::bridge {
+namespace exchange_natives {
+namespace {
+
+using core::guarded;
+
+constexpr const char* kIoException = "java/io/IOException";
+
+// Bodies are copied, since the collector must be free to move an array while we wait for a client.
+// The JVM leaves a native method a few times this much stack.
+constexpr jint kStackPiece = 16 << 10;
+constexpr jint kHeapPiece = 256 << 10;
+using StackBuffer = std::array<char, kStackPiece>;
+
+// How ResponseHeaders.pack() begins. The fields follow.
+struct PackedHead {
+  std::int64_t content_length;
+  std::int32_t status;
+  std::int32_t close;
+};
+
+std::shared_ptr<OpenExchange> open_of(jlong id, const char* failure = kIoException) {
+  auto open = open_exchanges().find(id);
+  if (!open) throw core::Raise(failure, "The request has ended");
+  return open;
+}
+
+std::shared_ptr<OpenExchange> open_for_query(jlong id) {
+  return open_of(id, "java/lang/IllegalStateException");
+}
+
+void require(http::Io status) {
+  switch (status) {
+    case http::Io::ok:
+      return;
+    case http::Io::closed:
+      // Spring knows by these first words that the client is at fault.
+      throw core::Raise(kIoException, "Broken pipe: the connection has been closed");
+    case http::Io::timed_out:
+      throw core::Raise("java/net/SocketTimeoutException", "The client was silent for too long");
+    case http::Io::malformed:
+      throw core::Raise(kIoException, "The request's body has malformed chunks");
+  }
+}
+
+void copy_from_java(JNIEnv* env, jbyteArray array, jint offset, jint length, void* into) {
+  env->GetByteArrayRegion(array, offset, length, static_cast<jbyte*>(into));
+  core::propagate(env);
+}
+
+http::ResponseHead unpack_head(JNIEnv* env, jbyteArray array) {
+  PackedHead packed{};
+  std::string bytes(env->GetArrayLength(array), '\0');
+  copy_from_java(env, array, 0, static_cast<jint>(bytes.size()), bytes.data());
+  bytes.copy(reinterpret_cast<char*>(&packed), sizeof packed);
+  bytes.erase(0, sizeof packed);
+
+  http::ResponseHead head;
+  head.status = packed.status;
+  head.fields = http::Fields::from_wire(std::move(bytes));
+  if (packed.content_length >= 0) head.content_length = packed.content_length;
+  head.close = packed.close != 0;
+  return head;
+}
+
+std::size_t read_some(http::Exchange& exchange, std::span<char> into) {
+  const http::ReadResult result = exchange.read(into);
+  require(result.status);
+  return result.size;
+}
+
+jint read(JNIEnv* env, jclass, jlong id, jbyteArray into, jint offset, jint length) {
+  return guarded(env, [&] {
+    StackBuffer buffer;
+    const auto size = static_cast<jint>(
+        read_some(*open_of(id)->exchange, std::span(buffer).first(std::min(length, kStackPiece))));
+    env->SetByteArrayRegion(into, offset, size, reinterpret_cast<const jbyte*>(buffer.data()));
+    return size > 0 ? size : -1;
+  });
+}
+
+jint available(JNIEnv* env, jclass, jlong id) {
+  return guarded(env, [&] { return static_cast<jint>(open_of(id)->exchange->available()); });
+}
+
+void send(JNIEnv* env, jclass, jlong id, jbyteArray head, jbyteArray data, jint offset, jint length,
+          jboolean last) {
+  guarded(env, [&] {
+    const auto open = open_of(id);
+    http::Exchange& exchange = *open->exchange;
+    if (head) {
+      http::ResponseHead unpacked = unpack_head(env, head);
+      if (last && length > 0 && !unpacked.content_length) unpacked.content_length = length;
+      exchange.begin(std::move(unpacked));
+    }
+    StackBuffer small;
+    std::string large(length > kStackPiece ? std::min(length, kHeapPiece) : 0, '\0');
+    char* const buffer = large.empty() ? small.data() : large.data();
+    do {
+      const jint size = std::min(length, kHeapPiece);
+      copy_from_java(env, data, offset, size, buffer);
+      offset += size;
+      length -= size;
+      const std::string_view piece(buffer, size);
+      require(last && length == 0 ? exchange.finish(piece) : exchange.write(piece));
+    } while (length > 0);
+  });
+}
+
+void send_file(JNIEnv* env, jclass, jlong id, jbyteArray head, jstring name, jlong offset,
+               jlong length) {
+  guarded(env, [&] {
+    const auto open = open_of(id);
+    const std::string path = core::from_java_string(env, name);
+    http::OpenFile file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    if (!file) throw core::Raise("java/io/FileNotFoundException", path);
+    open->exchange->begin(unpack_head(env, head));
+    // A client that has gone is no error of the app's, which has nothing more to write.
+    open->exchange->finish(std::move(file), {{"", static_cast<std::uint64_t>(offset),
+                                              static_cast<std::uint64_t>(length)}});
+  });
+}
+
+void abort(JNIEnv* env, jclass, jlong id) {
+  guarded(env, [&] {
+    if (const auto open = open_exchanges().find(id)) open->exchange->abort();
+  });
+}
+
+void release(JNIEnv* env, jclass, jlong id) {
+  guarded(env, [&] { open_exchanges().remove(id); });
+}
+
+jbyteArray peer(JNIEnv* env, jclass, jlong id) {
+  return guarded(env, [&] {
+    const auto open = open_for_query(id);
+    const http::Peer& ends = open->exchange->peer();
+    Packer packer;
+    packer.int64(ends.connection_id).text(ends.remote_address).int32(ends.remote_port);
+    return packer.text(ends.local_address).int32(ends.local_port).to_java(env).release();
+  });
+}
+
+jbyteArray cookies(JNIEnv* env, jclass, jlong id) {
+  return guarded(env, [&] {
+    const auto open = open_for_query(id);
+    Packer packer;
+    for (const http::Cookie& cookie : http::parse_cookies(open->exchange->request().fields)) {
+      packer.text(cookie.name).text(cookie.value);
+    }
+    return packer.to_java(env).release();
+  });
+}
+
+// A status, then why it failed or the parts.
+Packer pack_parts(const std::variant<std::vector<http::Part>, http::MultipartError>& result) {
+  using Kind = http::MultipartError::Kind;
+  Packer packer;
+  if (const auto* error = std::get_if<http::MultipartError>(&result)) {
+    const int status = error->kind == Kind::malformed   ? 400
+                       : error->kind == Kind::too_large ? 413
+                                                        : 500;
+    packer.int32(status).text(error->message);
+    return packer;
+  }
+  packer.int32(200);
+  for (const http::Part& part : std::get<0>(result)) {
+    packer.text(part.fields.wire()).text(part.name);
+    packer.flag(part.filename.has_value())
+        .flag(part.filename_is_utf8)
+        .text(part.filename.value_or(""));
+    packer.int64(part.size).text(part.content).text(part.file.native());
+  }
+  return packer;
+}
+
+jbyteArray read_parts(JNIEnv* env, jclass, jlong id, jstring folder, jlong max_file,
+                      jlong max_request, jint threshold, jint max_form) {
+  return guarded(env, [&] {
+    const auto open = open_of(id);
+    const http::Request& request = open->exchange->request();
+    http::MultipartParser parser(request.fields.find("Content-Type").value_or(""),
+                                 request.content_length,
+                                 {.location = core::from_java_string(env, folder),
+                                  .max_file_size = max_file,
+                                  .max_request_size = max_request,
+                                  .file_size_threshold = static_cast<std::size_t>(threshold),
+                                  .max_form_size = static_cast<std::size_t>(max_form)});
+    std::string buffer(kHeapPiece / 4, '\0');
+    while (!parser.failed()) {
+      const std::size_t size = read_some(*open->exchange, buffer);
+      if (size == 0) break;
+      parser.feed({buffer.data(), size});
+    }
+    return pack_parts(parser.finish()).to_java(env).release();
+  });
+}
+
+}  // namespace
+}  // namespace exchange_natives
+
+HandleTable<OpenExchange>& open_exchanges() {
+  // Never destroyed: the JVM's threads run on while the process exits.
+  static auto* const table = new HandleTable<OpenExchange>;
+  return *table;
+}
+
+void bind_exchange_natives(JNIEnv* env, jclass type) {
+  core::register_natives(
+      env, type,
+      {{"read", "(J[BII)I", exchange_natives::read},
+       {"available", "(J)I", exchange_natives::available},
+       {"send", "(J[B[BIIZ)V", exchange_natives::send},
+       {"sendFile", "(J[BLjava/lang/String;JJ)V", exchange_natives::send_file},
+       {"abort", "(J)V", exchange_natives::abort},
+       {"release", "(J)V", exchange_natives::release},
+       {"peer", "(J)[B", exchange_natives::peer},
+       {"cookies", "(J)[B", exchange_natives::cookies},
+       {"readParts", "(JLjava/lang/String;JJII)[B", exchange_natives::read_parts}});
+}
+
+}  // namespace cattery::bridge

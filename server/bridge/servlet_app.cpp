@@ -1,0 +1,170 @@
+#include "server/bridge/servlet_app.h"
+
+#include <array>
+#include <atomic>
+#include <boost/json/value.hpp>
+#include <stdexcept>
+#include <utility>
+
+#include "server/bridge/open_exchange.h"
+#include "server/bridge/packer.h"
+#include "server/bridge/servlet_site.h"
+#include "server/core/calls.h"
+#include "server/core/values.h"
+#include "server/descriptor/json.h"
+#include "server/http/error_page.h"
+#include "server/log/log.h"
+
+namespace cattery::bridge {
+namespace {
+
+// cattery.servlet.Application, which is never unloaded.
+struct ApplicationClass {
+  core::Global<jclass> type;
+  jmethodID create;
+  jmethodID start;
+  jmethodID serve;
+  jmethodID stop;
+};
+
+const ApplicationClass* application_class = nullptr;
+
+// As Java's Head and Router read it.
+Packer pack_request(const http::Request& request, std::string_view path,
+                    const mapping::Match& match) {
+  const http::Target& target = request.target;
+  Packer packer(128 + 2 * target.raw_path.size() + target.query.size() +
+                request.fields.wire().size());
+  packer.text(request.method).text(target.raw_path).text(target.query).text(target.authority);
+  packer.flag(request.version == 10).int64(request.content_length.value_or(kUnknownLength));
+  packer.flag(request.chunked).text(request.fields.wire());
+  pack_route(packer, path, match);
+  return packer;
+}
+
+}  // namespace
+
+struct ServletApp::State {
+  explicit State(const AppPlan& plan)
+      : name(plan.name),
+        context_path_size(plan.context_path.size()),
+        site(std::make_shared<ServletSite>(plan)),
+        site_id(servlet_sites().insert(site)) {}
+  ~State() { servlet_sites().remove(site_id); }
+
+  std::string_view path_of(const http::Request& request) const {
+    return std::string_view(request.target.path).substr(context_path_size);
+  }
+
+  void call(const std::shared_ptr<OpenExchange>& open) const noexcept;
+  bool call_java(std::int64_t id, const OpenExchange& open) const;
+
+  std::string name;
+  std::size_t context_path_size;
+  std::shared_ptr<ServletSite> site;
+  std::int64_t site_id;
+
+  // Requests use the weak one, so that stop() can drop the strong one without a lock.
+  core::Global<> application;
+  core::Weak<> application_for_requests;
+  std::atomic<bool> stopped = false;
+
+  // By the path's hash, since one front controller serves both quick and slow paths.
+  std::array<http::Pace, 256> paces;
+};
+
+void ServletApp::State::call(const std::shared_ptr<OpenExchange>& open) const noexcept {
+  std::int64_t id = 0;
+  try {
+    id = open_exchanges().insert(open);
+    if (!call_java(id, *open)) return;
+  } catch (const std::exception& error) {
+    log::error("{}: a request was dropped: {}", name, error.what());
+  }
+  open_exchanges().remove(id);
+}
+
+// Returns whether the request has ended.
+bool ServletApp::State::call_java(std::int64_t id, const OpenExchange& open) const {
+  JNIEnv* env = core::attach();
+  const auto target = application_for_requests.lock(env);
+  if (stopped || !target) {
+    http::send_error(*open.exchange, 503, "The app has stopped.");
+    return true;
+  }
+  const http::Request& request = open.exchange->request();
+  const auto packed = pack_request(request, path_of(request), open.match).to_java(env);
+  const jboolean ended = env->CallBooleanMethod(target.get(), application_class->serve,
+                                                static_cast<jlong>(id), packed.get());
+  core::check(env);
+  return ended == JNI_TRUE;
+}
+
+void ServletApp::bind(JNIEnv* env, jobject container) {
+  bind_site_natives(env, core::load_class(env, container, "cattery/servlet/Host").get());
+  bind_exchange_natives(env, core::load_class(env, container, "cattery/servlet/Exchange").get());
+  const auto type = core::load_class(env, container, "cattery/servlet/Application");
+  application_class =
+      new ApplicationClass{.type = {env, type.get()},
+                           .create = core::method(env, type.get(), "<init>",
+                                                  "(JLjava/lang/ClassLoader;Ljava/util/Map;)V"),
+                           .start = core::method(env, type.get(), "start", "()Ljava/lang/String;"),
+                           .serve = core::method(env, type.get(), "serve", "(J[B)Z"),
+                           .stop = core::method(env, type.get(), "stop", "()V")};
+}
+
+ServletApp::ServletApp(JNIEnv* env, const AppPlan& plan, jobject loader)
+    : state_(std::make_shared<State>(plan)) {
+  const auto description = core::to_java_tree(env, {{"name", plan.name},
+                                                    {"context_path", plan.context_path},
+                                                    {"temp", plan.temp.native()},
+                                                    {"server_info", "Cattery/" CATTERY_VERSION},
+                                                    {"model", descriptor::to_json(*plan.model)}});
+  const auto application = core::take(
+      env, env->NewObject(application_class->type.get(), application_class->create,
+                          static_cast<jlong>(state_->site_id), loader, description.get()));
+  state_->application = {env, application.get()};
+  state_->application_for_requests = {env, application.get()};
+  try {
+    const auto failure = core::take<jstring>(
+        env, env->CallObjectMethod(application.get(), application_class->start));
+    if (failure) throw std::runtime_error(core::from_java_string(env, failure.get()));
+  } catch (const std::exception&) {
+    stop(env);
+    throw;
+  }
+}
+
+ServletApp::~ServletApp() = default;
+
+void ServletApp::serve(std::shared_ptr<http::Exchange> exchange) {
+  State& state = *state_;
+  http::Exchange& current = *exchange;
+  const std::string_view path = state.path_of(current.request());
+  mapping::Match match = state.site->match(path, mapping::Dispatcher::request);
+  if (auto answer = state.site->answer_alone(current.request(), path, match)) {
+    mapping::send(current, std::move(*answer));
+    return;
+  }
+  const auto open = std::make_shared<OpenExchange>(
+      OpenExchange{std::move(exchange), state.site.get(), std::move(match)});
+  http::Pace& pace = state.paces[std::hash<std::string_view>{}(path) % state.paces.size()];
+  current.run(pace, [&state, open] { state.call(open); });
+}
+
+void ServletApp::stop(JNIEnv* env) {
+  State& state = *state_;
+  if (state.stopped.exchange(true)) return;
+  const auto is_ours = [&](const OpenExchange& open) { return open.site == state.site.get(); };
+  for (const auto& open : open_exchanges().remove_if(is_ours)) open->exchange->abort();
+  try {
+    env->CallVoidMethod(state.application.get(), application_class->stop);
+    core::check(env);
+  } catch (const core::JavaError& error) {
+    log::error("{}: failed to stop cleanly: {}", state.name, error.what());
+  }
+  servlet_sites().remove(state.site_id);
+  state.application = {};
+}
+
+}  // namespace cattery::bridge

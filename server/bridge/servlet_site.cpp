@@ -1,0 +1,77 @@
+#include "server/bridge/servlet_site.h"
+
+#include <utility>
+
+#include "server/descriptor/web_app.h"
+
+namespace cattery::bridge {
+
+using mapping::Match;
+
+ServletSite::ServletSite(const AppPlan& plan)
+    : files_(mapping::WebRoot(plan.root, plan.resources), plan.context_path,
+             plan.model->mime_mappings),
+      welcome_files_(plan.model->welcome_files),
+      has_error_pages_(!plan.model->error_pages.empty()) {}
+
+void ServletSite::set_mappings(mapping::Mappings mappings, bool has_request_listeners) {
+  mappings.welcome_files = welcome_files_;
+  mapper_.emplace(std::move(mappings), files_.root());
+  has_request_listeners_ = has_request_listeners;
+}
+
+Match ServletSite::match(std::string_view path, mapping::Dispatcher dispatcher) const {
+  Match match = mapper().match(path, dispatcher);
+  // A servlet at "/" counts on the container to take JSP pages, and may send any other file as it
+  // is.
+  if (match.kind == mapping::MatchKind::default_servlet && match.servlet != kFileServlet) {
+    const std::string file = std::string(path).append(match.welcome);
+    if (mapping::is_page_source(file) && files_.root().find(file)) match.servlet = kFileServlet;
+  }
+  return match;
+}
+
+std::optional<mapping::StaticAnswer> ServletSite::answer_alone(const http::Request& request,
+                                                               std::string_view path,
+                                                               const Match& match) const {
+  if (match.outcome == Match::Outcome::add_slash) return files_.answer(request, path);
+  if (has_request_listeners_) return std::nullopt;
+
+  mapping::StaticAnswer answer;
+  if (match.outcome == Match::Outcome::hidden) {
+    answer.head.status = 404;
+  } else if (match.servlet == kFileServlet && match.filters.empty()) {
+    answer = files_.answer(request, std::string(path).append(match.welcome));
+  } else {
+    return std::nullopt;
+  }
+  if (answer.is_error() && has_error_pages_) return std::nullopt;
+  return answer;
+}
+
+HandleTable<ServletSite>& servlet_sites() {
+  // Never destroyed: the JVM's threads run on while the process exits.
+  static auto* const table = new HandleTable<ServletSite>;
+  return *table;
+}
+
+void pack_route(Packer& packer, std::string_view path, const Match& match) {
+  std::string with_welcome;
+  if (!match.welcome.empty()) path = with_welcome.append(path).append(match.welcome);
+  const bool hidden = match.outcome == Match::Outcome::hidden;
+  const std::size_t split = hidden ? path.size() : match.servlet_path_size;
+  packer.flag(hidden)
+      .int32(match.servlet)
+      .int32(static_cast<std::int32_t>(match.kind))
+      .int32(match.pattern)
+      .text(path.substr(0, split))
+      .text(path.substr(split));
+  pack_filters(packer, match.filters);
+}
+
+void pack_filters(Packer& packer, const std::vector<int>& filters) {
+  packer.int32(static_cast<std::int32_t>(filters.size()));
+  for (const int filter : filters) packer.int32(filter);
+}
+
+}  // namespace cattery::bridge

@@ -1,0 +1,304 @@
+package cattery.servlet;
+
+import jakarta.servlet.ServletContainerInitializer;
+import jakarta.servlet.ServletContext;
+import jakarta.servlet.ServletContextListener;
+import jakarta.servlet.ServletException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.EventListener;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** One generation of an app: the host starts it, hands it requests and stops it. */
+final class Application {
+  private enum Phase {
+    INITIALIZERS,
+    LISTENERS,
+    CONFIGURED,
+    STOPPED
+  }
+
+  private final long site;
+  private final ClassLoader loader;
+  private final Tree plan;
+  private final AppLog log;
+  private final String contextPath;
+  private final Context context = new Context(this);
+  private final Sessions sessions = new Sessions(this);
+  private final Background background = new Background(this);
+  private final Set<Cycle> asyncCycles = ConcurrentHashMap.newKeySet();
+  private final Listeners listeners;
+  private final Settings settings;
+  private final Registry registry;
+  private final ErrorPages errorPages;
+  private volatile Phase phase = Phase.INITIALIZERS;
+  private volatile Router router;
+
+  /** The thread that is inside a listener that no descriptor or annotation declared. */
+  private volatile Thread restricted;
+
+  /** What start() is busy with, for its report. */
+  private String starting;
+
+  /** Runs nothing of the app's. */
+  Application(long site, ClassLoader loader, Map<?, ?> description) {
+    this.site = site;
+    this.loader = loader;
+    plan = new Tree(description);
+    log = new AppLog(plan.text("name"));
+    contextPath = Host.encodePath(plan.text("context_path"));
+    listeners = new Listeners(log);
+    Tree model = plan.tree("model");
+    settings = new Settings(this, model, plan.text("server_info"));
+    registry = new Registry(this, model);
+    errorPages = new ErrorPages(model.trees("error_pages"));
+  }
+
+  /** Returns null, or why it failed. After a failure the host calls stop(). */
+  String start() {
+    ClassLoader outer = enter();
+    try {
+      runStartup(plan.tree("model"));
+      return null;
+    } catch (Throwable failure) {
+      log.error(starting + " failed to start", failure);
+      return starting + " failed to start: " + Failures.summary(failure);
+    } finally {
+      leave(outer);
+    }
+  }
+
+  private void runStartup(Tree model) throws ServletException {
+    context.setAttribute(ServletContext.TEMPDIR, tempFolder().toFile());
+    context.setAttribute(ServletContext.ORDERED_LIBS, model.texts("ordered_libs"));
+    for (Tree initializer : model.trees("initializers")) {
+      starting = "Initializer " + initializer.text("class_name");
+      Source.named(initializer.text("class_name"))
+          .obtain(ServletContainerInitializer.class, loader)
+          .onStartup(loadHandled(initializer.texts("handled_classes")), context);
+    }
+
+    phase = Phase.LISTENERS;
+    for (String name : model.texts("listeners")) {
+      starting = "Listener " + name;
+      Source source = Source.named(name);
+      listeners.add(new Listeners.Entry(source.obtain(EventListener.class, loader), source, true));
+    }
+    for (Listeners.Entry entry : listeners.entries()) {
+      if (entry.listener() instanceof ServletContextListener listener) {
+        starting = "Listener " + entry.source().className();
+        restricted = entry.declared() ? null : Thread.currentThread();
+        try {
+          listeners.initialize(listener, context);
+        } finally {
+          restricted = null;
+        }
+      }
+    }
+
+    phase = Phase.CONFIGURED;
+    starting = "The app";
+    registry.check();
+    Cookies.format(settings.sessionCookie().create("")); // Better to fail now than at each login.
+    router = new Router(site, registry, listeners.hearRequests());
+    for (Holder<?> holder : registry.startOrder()) {
+      starting = holder.toString();
+      holder.instance();
+    }
+  }
+
+  private Set<Class<?>> loadHandled(List<String> names) {
+    Set<Class<?>> classes = new LinkedHashSet<>();
+    for (String name : names) {
+      try {
+        classes.add(Class.forName(name, false, loader));
+      } catch (ClassNotFoundException | LinkageError e) {
+        // Libraries often hold classes for optional ones that the app lacks.
+        log.info(starting + " is not given " + name + ", which cannot be loaded: " + e);
+      }
+    }
+    return classes.isEmpty() ? null : classes;
+  }
+
+  /** Returns whether the request has ended. */
+  boolean serve(long exchange, byte[] packed) {
+    ClassLoader outer = enter();
+    try {
+      Unpacker in = new Unpacker(packed);
+      return new Cycle(this, exchange, Head.unpack(in), router.unpack(in)).begin();
+    } finally {
+      leave(outer);
+    }
+  }
+
+  void stop() {
+    inside(
+        () -> {
+          asyncCycles.forEach(
+              cycle -> cycle.connectionFailed(new IOException("The app is stopping")));
+          background.stop();
+          phase = Phase.STOPPED;
+          registry.stop();
+          sessions.stop();
+          listeners.stop(context);
+        });
+  }
+
+  void inside(Runnable call) {
+    ClassLoader outer = enter();
+    try {
+      call.run();
+    } finally {
+      leave(outer);
+    }
+  }
+
+  /** Every way into the app passes here. */
+  private ClassLoader enter() {
+    Thread thread = Thread.currentThread();
+    ClassLoader outer = thread.getContextClassLoader();
+    thread.setContextClassLoader(loader);
+    return outer;
+  }
+
+  private static void leave(ClassLoader outer) {
+    Thread.currentThread().setContextClassLoader(outer);
+    Thread.interrupted(); // The thread's next call may be for another app.
+  }
+
+  void addListener(Source source) {
+    requireConfigurable();
+    try {
+      Class<?> type = source.load(loader);
+      Listeners.requireListener(type);
+      if (phase != Phase.INITIALIZERS && ServletContextListener.class.isAssignableFrom(type)) {
+        throw new IllegalArgumentException(
+            "Only an initializer can add a ServletContextListener such as " + type.getName());
+      }
+      listeners.add(new Listeners.Entry(source.obtain(EventListener.class, loader), source, false));
+    } catch (ServletException e) {
+      throw new IllegalArgumentException(e.getMessage(), e);
+    }
+  }
+
+  void requireStarting() {
+    if (phase.compareTo(Phase.CONFIGURED) >= 0) {
+      throw new IllegalStateException(
+          "The ServletContext is already initialised. Configure it from an initializer or a"
+              + " listener");
+    }
+  }
+
+  void requireDeclaredCaller() {
+    if (restricted == Thread.currentThread()) {
+      throw new UnsupportedOperationException(
+          "A listener that was added by code cannot configure the ServletContext."
+              + " Declare it in web.xml or with @WebListener");
+    }
+  }
+
+  void requireConfigurable() {
+    requireDeclaredCaller();
+    requireStarting();
+  }
+
+  boolean hasStopped() {
+    return phase == Phase.STOPPED;
+  }
+
+  /** As it goes into a URL. */
+  String contextPath() {
+    return contextPath;
+  }
+
+  /** Whether a URL's path starts with the context path, spelt in the usual way. */
+  boolean owns(String uri) {
+    return uri != null
+        && uri.startsWith(contextPath)
+        && (uri.length() == contextPath.length()
+            || "/;".indexOf(uri.charAt(contextPath.length())) >= 0);
+  }
+
+  /** The context path as {@code uri} spells it. */
+  String contextPathIn(String uri) {
+    if (!owns(uri)) {
+      for (int end = 1; end <= uri.length(); end++) {
+        if ((end == uri.length() || uri.charAt(end) == '/')
+            && plan.text("context_path").equals(Host.canonicalPath(uri.substring(0, end)))) {
+          return uri.substring(0, end);
+        }
+      }
+    }
+    return contextPath;
+  }
+
+  /** What follows the context path in {@code uri}. */
+  String pathWithin(String uri) {
+    String prefix = contextPathIn(uri);
+    int slash = uri.indexOf('/', uri.startsWith(prefix) ? prefix.length() : 0);
+    return slash < 0 ? "" : uri.substring(slash);
+  }
+
+  Router router() {
+    if (router == null) {
+      throw new IllegalStateException("Cannot dispatch before the ServletContext is initialised");
+    }
+    return router;
+  }
+
+  Path tempFolder() {
+    return Path.of(plan.text("temp"));
+  }
+
+  Resources resources() {
+    return new Resources(site);
+  }
+
+  long site() {
+    return site;
+  }
+
+  ClassLoader loader() {
+    return loader;
+  }
+
+  AppLog log() {
+    return log;
+  }
+
+  Context context() {
+    return context;
+  }
+
+  Settings settings() {
+    return settings;
+  }
+
+  Registry registry() {
+    return registry;
+  }
+
+  Listeners listeners() {
+    return listeners;
+  }
+
+  Sessions sessions() {
+    return sessions;
+  }
+
+  ErrorPages errorPages() {
+    return errorPages;
+  }
+
+  Background background() {
+    return background;
+  }
+
+  Set<Cycle> asyncCycles() {
+    return asyncCycles;
+  }
+}

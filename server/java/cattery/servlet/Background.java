@@ -1,0 +1,100 @@
+package cattery.servlet;
+
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.concurrent.LinkedTransferQueue;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * A generation's own threads. They start when there is work and end when there is none, so an idle
+ * app has none. Any thread may use it.
+ */
+final class Background {
+  private static final int MAX_WORKERS = 200;
+  private static final long IDLE_SECONDS = 10;
+  private static final long GRACE_SECONDS = 2;
+
+  /** Takes a task only if a worker is idle, which makes the pool grow before it queues. */
+  private static final class Handover extends LinkedTransferQueue<Runnable> {
+    private static final long serialVersionUID = 1;
+
+    @Override
+    public boolean offer(Runnable task) {
+      return tryTransfer(task);
+    }
+  }
+
+  private final Application app;
+  private final ThreadPoolExecutor workers;
+  private final ScheduledThreadPoolExecutor timer;
+
+  Background(Application app) {
+    this.app = app;
+    Handover queue = new Handover();
+    workers =
+        new ThreadPoolExecutor(
+            0,
+            MAX_WORKERS,
+            IDLE_SECONDS,
+            TimeUnit.SECONDS,
+            queue,
+            threads("async"),
+            (task, pool) -> {
+              if (!pool.isShutdown()) {
+                queue.put(task);
+              }
+            });
+    timer =
+        new ScheduledThreadPoolExecutor(
+            1, threads("timer"), new ThreadPoolExecutor.DiscardPolicy());
+    timer.setKeepAliveTime(IDLE_SECONDS, TimeUnit.SECONDS);
+    timer.allowCoreThreadTimeOut(true);
+    timer.setRemoveOnCancelPolicy(true);
+  }
+
+  /** Runs {@code task} inside the app, unless that has stopped. */
+  void execute(Runnable task) {
+    workers.execute(() -> app.inside(() -> app.log().attempt(task, "run", task::run)));
+  }
+
+  /** All tasks share one thread, so {@code task} calls nothing of the app's. */
+  Future<?> schedule(Runnable task, long millis) {
+    return timer.schedule(task, millis, TimeUnit.MILLISECONDS);
+  }
+
+  /** Lets running tasks end, then interrupts them. */
+  void stop() {
+    timer.shutdownNow();
+    workers.shutdown();
+    if (!ended(workers)) {
+      workers.shutdownNow();
+    }
+    if (!ended(workers) || !ended(timer)) {
+      app.log().error("An async task is still running, although it was interrupted", null);
+    }
+  }
+
+  private static boolean ended(ExecutorService pool) {
+    try {
+      return pool.awaitTermination(GRACE_SECONDS, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+  }
+
+  private ThreadFactory threads(String role) {
+    AtomicInteger count = new AtomicInteger();
+    return task -> {
+      String name = "cattery-" + role + "-" + app.log().app() + "-" + count.incrementAndGet();
+      Thread thread = new Thread(null, task, name, 0, false);
+      thread.setDaemon(true);
+      thread.setContextClassLoader(null);
+      return thread;
+    };
+  }
+}

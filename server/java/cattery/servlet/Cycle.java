@@ -1,0 +1,254 @@
+package cattery.servlet;
+
+import jakarta.servlet.AsyncContext;
+import jakarta.servlet.ServletRequest;
+import jakarta.servlet.ServletResponse;
+import jakarta.servlet.UnavailableException;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.net.SocketTimeoutException;
+
+/**
+ * One request, from the host's call to the end of its response, however many threads that takes.
+ */
+final class Cycle {
+  private final Application app;
+  private final long id;
+  private final Head head;
+  private final Route route;
+  private final Request request;
+  private final Response response;
+  private volatile Async async;
+  private volatile boolean ended;
+  private volatile IOException connectionFailure;
+  private Holder<?> asyncObstacle;
+  private boolean showingError;
+
+  Cycle(Application app, long id, Head head, Route route) {
+    this.app = app;
+    this.id = id;
+    this.head = head;
+    this.route = route;
+    request = new Request(this, head, route);
+    response = new Response(this);
+  }
+
+  Application app() {
+    return app;
+  }
+
+  long id() {
+    return id;
+  }
+
+  Request request() {
+    return request;
+  }
+
+  Response response() {
+    return response;
+  }
+
+  /** Null until startAsync() is called. */
+  Async async() {
+    return async;
+  }
+
+  boolean hasEnded() {
+    return ended;
+  }
+
+  void requireLive() {
+    if (ended) {
+      throw Failures.ended();
+    }
+  }
+
+  boolean isShowingError() {
+    return showingError;
+  }
+
+  /** The filter or servlet in whose scope the request is, and which does not support async. */
+  Holder<?> asyncObstacle() {
+    return asyncObstacle;
+  }
+
+  void setAsyncObstacle(Holder<?> obstacle) {
+    asyncObstacle = obstacle;
+  }
+
+  /** Returns whether the request has ended. If not, it releases its exchange when it does. */
+  boolean begin() {
+    try {
+      if (!app.sessions().store().isEmpty()) {
+        request.tracker(); // Any request of a session's counts as an access.
+      }
+      app.listeners().requestInitialized(request);
+      if (route.hidden()) {
+        response.sendError(HttpServletResponse.SC_NOT_FOUND);
+      } else {
+        new Chain(this, route.filters(), route.servlet()).doFilter(request, response);
+      }
+    } catch (Throwable failure) {
+      log(failure);
+      recover(failure);
+    }
+    return advance();
+  }
+
+  void resume() {
+    boolean over = true;
+    try {
+      over = advance();
+    } finally {
+      if (over) {
+        Exchange.release(id);
+      }
+    }
+  }
+
+  AsyncContext startAsync(ServletRequest request, ServletResponse response, boolean supplied) {
+    requireLive();
+    if (asyncObstacle != null) {
+      throw new IllegalStateException(
+          asyncObstacle
+              + " does not support async. Set async-supported on the servlet and all its filters");
+    }
+    if (showingError || this.response.body().isClosed()) {
+      throw new IllegalStateException(
+          "Cannot call startAsync() "
+              + (showingError ? "on an error page" : "on a closed response"));
+    }
+    if (async == null) {
+      async = new Async(this);
+      app.asyncCycles().add(this);
+    }
+    String uri =
+        supplied && request instanceof HttpServletRequest http
+            ? http.getRequestURI()
+            : this.request.dispatch().byContainer().uri();
+    async.open(request, response, app.pathWithin(uri));
+    return async;
+  }
+
+  void connectionFailed(IOException failure) {
+    connectionFailure = failure;
+    if (async != null) {
+      async.fail(failure);
+    }
+  }
+
+  /** Leaves out what is the client's doing, so that no client can fill the log. */
+  void log(Throwable failure) {
+    if (Failures.chain(failure).stream()
+        .noneMatch(
+            t -> t == connectionFailure || t instanceof BadRequest || t instanceof Unavailable)) {
+      app.log().error(head.method() + " " + head.uri().split(";", 2)[0] + " failed", failure);
+    }
+  }
+
+  private boolean advance() {
+    while (async != null) {
+      switch (async.next()) {
+        case WAIT -> {
+          return false;
+        }
+        case END -> {
+          end();
+          return true;
+        }
+        case FAIL -> recover(async.failure());
+        case TIME_OUT -> timeOut();
+        case DISPATCH -> dispatchAgain();
+      }
+    }
+    end();
+    return true;
+  }
+
+  private void dispatchAgain() {
+    try {
+      async.runDispatch();
+    } catch (Throwable failure) {
+      log(failure);
+      recover(failure);
+    }
+  }
+
+  private void timeOut() {
+    if (!async.tellTimeout()) {
+      // A stream that the app had begun just ends, as its timeout intends.
+      if (!response.body().headSent()) {
+        showError(HttpServletResponse.SC_INTERNAL_SERVER_ERROR, null, null);
+      }
+      async.completeIfOpen();
+    }
+  }
+
+  private void recover(Throwable failure) {
+    if (async != null) {
+      response.setStatus(HttpServletResponse.SC_INTERNAL_SERVER_ERROR);
+      if (async.tellError(failure)) {
+        return;
+      }
+    }
+    if (response.body().headSent()) {
+      response.body().abort();
+    } else {
+      showFailure(failure);
+    }
+    if (async != null) {
+      async.completeIfOpen();
+    }
+  }
+
+  private void showFailure(Throwable failure) {
+    int status = HttpServletResponse.SC_INTERNAL_SERVER_ERROR;
+    String message = null;
+    response.reopen(status);
+    for (Throwable cause : Failures.chain(failure)) {
+      if (cause instanceof BadRequest bad) {
+        status = bad.status();
+        message = bad.getMessage();
+      } else if (cause == connectionFailure) {
+        status =
+            cause instanceof SocketTimeoutException
+                ? HttpServletResponse.SC_REQUEST_TIMEOUT
+                : HttpServletResponse.SC_BAD_REQUEST;
+        message = cause.getMessage();
+      } else if (cause instanceof UnavailableException unavailable) {
+        status = Unavailable.announce(unavailable, response);
+      }
+    }
+    showError(status, message, failure);
+  }
+
+  private void showError(int status, String message, Throwable failure) {
+    showingError = true;
+    try {
+      app.errorPages().show(this, status, message, failure);
+    } finally {
+      showingError = false;
+    }
+  }
+
+  private void end() {
+    try {
+      if (response.hasError()) {
+        showError(response.getStatus(), response.errorMessage(), null);
+      }
+      if (async != null) {
+        app.asyncCycles().remove(this);
+        async.tellComplete();
+      }
+      app.listeners().requestDestroyed(request);
+      request.release();
+      response.body().finish();
+    } catch (IOException clientGone) {
+      // There is no one left to tell.
+    } finally {
+      ended = true;
+    }
+  }
+}

@@ -1,0 +1,41 @@
+package cattery.servlet;
+
+import java.util.Map;
+
+/**
+ * What the host decides for an app. {@code site} is the app's id there, which finds nothing once
+ * the app has stopped. A path is decoded and starts at the app's root, unless it is called raw.
+ */
+final class Host {
+  private Host() {}
+
+  static native void log(boolean error, String message);
+
+  static native byte[] errorPage(int status, String message);
+
+  /** Null if the path is suspicious or climbs out of the root. */
+  static native String canonicalPath(String raw);
+
+  static native String encodePath(String path);
+
+  static native boolean isUrlPattern(String pattern);
+
+  static native void setMappings(long site, Map<String, Object> mappings);
+
+  static native byte[] route(long site, String path, int dispatcher);
+
+  static native byte[] namedFilters(long site, int servlet, int dispatcher);
+
+  /** The default servlet's answer to a request that has those header {@code fields}. */
+  static native byte[] answerFile(
+      long site, String method, String fields, String path, String query, int dispatcher);
+
+  /** Where the file or folder is on disk; null if there is none. */
+  static native String findResource(long site, String path);
+
+  static native byte[] listResources(long site, String path);
+
+  static native String realPath(long site, String path);
+
+  static native String mediaType(long site, String name);
+}

@@ -1,0 +1,523 @@
+package cattery.servlet;
+
+import jakarta.servlet.AsyncContext;
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.RequestDispatcher;
+import jakarta.servlet.ServletConnection;
+import jakarta.servlet.ServletContext;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.ServletInputStream;
+import jakarta.servlet.ServletRequest;
+import jakarta.servlet.ServletRequestWrapper;
+import jakarta.servlet.ServletResponse;
+import jakarta.servlet.SessionTrackingMode;
+import jakarta.servlet.http.Cookie;
+import jakarta.servlet.http.HttpServletMapping;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import jakarta.servlet.http.HttpSession;
+import jakarta.servlet.http.HttpUpgradeHandler;
+import jakarta.servlet.http.Part;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.UnsupportedEncodingException;
+import java.security.Principal;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+
+/**
+ * The request that an app sees. A forward or an include changes its {@link Dispatch} in place of
+ * wrapping it, so the app's own wrappers reach the target untouched.
+ */
+public final class Request implements HttpServletRequest {
+  private final Cycle cycle;
+  private final Head head;
+  private Dispatch dispatch;
+  private Attributes attributes;
+  private RequestContent content;
+  private SessionTracker tracker;
+  private Cookie[] cookies;
+  private Peer peer;
+
+  Request(Cycle cycle, Head head, Route route) {
+    this.cycle = cycle;
+    this.head = head;
+    dispatch = Dispatch.initial(head, route);
+  }
+
+  /** The container's request beneath an app's wrappers. */
+  static Request beneath(ServletRequest request) throws ServletException {
+    ServletRequest inner = request;
+    while (inner instanceof ServletRequestWrapper wrapper) {
+      inner = wrapper.getRequest();
+    }
+    if (inner instanceof Request own) {
+      return own;
+    }
+    throw new ServletException("The request is neither the container's nor a wrapper around it");
+  }
+
+  Cycle cycle() {
+    return cycle;
+  }
+
+  Head head() {
+    cycle.requireLive();
+    return head;
+  }
+
+  Dispatch dispatch() {
+    cycle.requireLive();
+    return dispatch;
+  }
+
+  void setDispatch(Dispatch dispatch) {
+    this.dispatch = dispatch;
+  }
+
+  boolean isIncluded() {
+    return dispatch.type() == DispatcherType.INCLUDE;
+  }
+
+  Attributes attributes() {
+    cycle.requireLive();
+    if (attributes == null) {
+      attributes =
+          new Attributes(
+              (change, name, value) ->
+                  cycle.app().listeners().attributeChanged(this, change, name, value));
+    }
+    return attributes;
+  }
+
+  RequestContent content() {
+    cycle.requireLive();
+    if (content == null) {
+      content = new RequestContent(cycle, head);
+    }
+    return content;
+  }
+
+  SessionTracker tracker() {
+    cycle.requireLive();
+    if (tracker == null) {
+      tracker = new SessionTracker(cycle);
+    }
+    return tracker;
+  }
+
+  /** Lets go of the session and deletes the uploads. */
+  void release() {
+    if (tracker != null) {
+      tracker.release();
+    }
+    if (content != null) {
+      content.deleteUploads();
+    }
+  }
+
+  private Peer peer() {
+    cycle.requireLive();
+    if (peer == null) {
+      peer = Peer.of(cycle.id(), head);
+    }
+    return peer;
+  }
+
+  @Override
+  public Object getAttribute(String name) {
+    return attributes().get(name);
+  }
+
+  @Override
+  public Enumeration<String> getAttributeNames() {
+    return attributes().names();
+  }
+
+  @Override
+  public void setAttribute(String name, Object value) {
+    attributes().set(name, value);
+  }
+
+  @Override
+  public void removeAttribute(String name) {
+    attributes().set(name, null);
+  }
+
+  @Override
+  public String getMethod() {
+    return dispatch().method();
+  }
+
+  @Override
+  public String getProtocol() {
+    return head().http10() ? "HTTP/1.0" : "HTTP/1.1";
+  }
+
+  @Override
+  public String getScheme() {
+    return "http";
+  }
+
+  @Override
+  public boolean isSecure() {
+    return peer().isSecure();
+  }
+
+  @Override
+  public String getServerName() {
+    String host = head().host();
+    return host != null ? host : getLocalName();
+  }
+
+  @Override
+  public int getServerPort() {
+    return head().host() != null ? head.port() : getLocalPort();
+  }
+
+  @Override
+  public String getRequestURI() {
+    return dispatch().uri();
+  }
+
+  @Override
+  public StringBuffer getRequestURL() {
+    StringBuffer url = new StringBuffer(getScheme()).append("://").append(getServerName());
+    int port = getServerPort();
+    if (port != Urls.HTTP_PORT) {
+      url.append(':').append(port);
+    }
+    return url.append(getRequestURI());
+  }
+
+  @Override
+  public String getContextPath() {
+    return cycle.app().contextPathIn(getRequestURI());
+  }
+
+  @Override
+  public String getServletPath() {
+    return dispatch().route().servletPath();
+  }
+
+  @Override
+  public String getPathInfo() {
+    return dispatch().route().pathInfo();
+  }
+
+  @Override
+  public String getPathTranslated() {
+    return getPathInfo() == null ? null : getServletContext().getRealPath(getPathInfo());
+  }
+
+  @Override
+  public String getQueryString() {
+    return dispatch().query();
+  }
+
+  @Override
+  public HttpServletMapping getHttpServletMapping() {
+    return dispatch().route();
+  }
+
+  @Override
+  public DispatcherType getDispatcherType() {
+    return dispatch().type();
+  }
+
+  @Override
+  public RequestDispatcher getRequestDispatcher(String path) {
+    return path == null ? null : getServletContext().getRequestDispatcher(dispatch().resolve(path));
+  }
+
+  @Override
+  public ServletContext getServletContext() {
+    return cycle.app().context();
+  }
+
+  @Override
+  public String getHeader(String name) {
+    return head().headers().first(name);
+  }
+
+  @Override
+  public Enumeration<String> getHeaders(String name) {
+    return Collections.enumeration(head().headers().all(name));
+  }
+
+  @Override
+  public Enumeration<String> getHeaderNames() {
+    return Collections.enumeration(head().headers().names());
+  }
+
+  @Override
+  public int getIntHeader(String name) {
+    String value = getHeader(name);
+    return value == null ? -1 : Integer.parseInt(value);
+  }
+
+  @Override
+  public long getDateHeader(String name) {
+    String value = getHeader(name);
+    return value == null ? -1 : HttpDates.parse(value);
+  }
+
+  @Override
+  public Cookie[] getCookies() {
+    cycle.requireLive();
+    if (cookies == null) {
+      cookies = Cookies.parse(cycle.id());
+    }
+    return cookies.length == 0 ? null : cookies;
+  }
+
+  @Override
+  public Locale getLocale() {
+    return head().locales().get(0);
+  }
+
+  @Override
+  public Enumeration<Locale> getLocales() {
+    return Collections.enumeration(head().locales());
+  }
+
+  @Override
+  public boolean isTrailerFieldsReady() {
+    return !head().chunked();
+  }
+
+  @Override
+  public Map<String, String> getTrailerFields() {
+    if (head().chunked()) {
+      throw new IllegalStateException("Cattery does not support trailer fields");
+    }
+    return new HashMap<>();
+  }
+
+  @Override
+  public String getContentType() {
+    return getHeader("Content-Type");
+  }
+
+  @Override
+  public int getContentLength() {
+    return getContentLengthLong() > Integer.MAX_VALUE ? -1 : (int) getContentLengthLong();
+  }
+
+  @Override
+  public long getContentLengthLong() {
+    return head().contentLength();
+  }
+
+  @Override
+  public String getCharacterEncoding() {
+    return content().encoding();
+  }
+
+  @Override
+  public void setCharacterEncoding(String name) throws UnsupportedEncodingException {
+    if (name != null) {
+      ContentType.charsetNamed(name);
+    }
+    content().setEncoding(name);
+  }
+
+  @Override
+  public ServletInputStream getInputStream() {
+    return content().stream();
+  }
+
+  @Override
+  public BufferedReader getReader() throws UnsupportedEncodingException {
+    return content().reader();
+  }
+
+  @Override
+  public String getParameter(String name) {
+    String[] values = getParameterMap().get(name);
+    return values == null ? null : values[0];
+  }
+
+  @Override
+  public String[] getParameterValues(String name) {
+    String[] values = getParameterMap().get(name);
+    return values == null ? null : values.clone();
+  }
+
+  @Override
+  public Enumeration<String> getParameterNames() {
+    return Collections.enumeration(getParameterMap().keySet());
+  }
+
+  @Override
+  public Map<String, String[]> getParameterMap() {
+    return dispatch().parameters(content());
+  }
+
+  @Override
+  public Collection<Part> getParts() throws IOException, ServletException {
+    return new ArrayList<>(content().parts());
+  }
+
+  @Override
+  public Part getPart(String name) throws IOException, ServletException {
+    return getParts().stream().filter(p -> p.getName().equals(name)).findFirst().orElse(null);
+  }
+
+  @Override
+  public HttpSession getSession() {
+    return getSession(true);
+  }
+
+  @Override
+  public HttpSession getSession(boolean create) {
+    return tracker().session(create);
+  }
+
+  @Override
+  public String changeSessionId() {
+    return tracker().changeId();
+  }
+
+  @Override
+  public String getRequestedSessionId() {
+    return tracker().requestedId();
+  }
+
+  @Override
+  public boolean isRequestedSessionIdValid() {
+    return tracker().isRequestedIdValid();
+  }
+
+  @Override
+  public boolean isRequestedSessionIdFromCookie() {
+    return tracker().source() == SessionTrackingMode.COOKIE;
+  }
+
+  @Override
+  public boolean isRequestedSessionIdFromURL() {
+    return tracker().source() == SessionTrackingMode.URL;
+  }
+
+  @Override
+  public AsyncContext startAsync() {
+    return cycle.startAsync(this, cycle.response(), false);
+  }
+
+  @Override
+  public AsyncContext startAsync(ServletRequest request, ServletResponse response) {
+    return cycle.startAsync(request, response, true);
+  }
+
+  @Override
+  public boolean isAsyncStarted() {
+    return cycle.async() != null && cycle.async().isStarted();
+  }
+
+  @Override
+  public boolean isAsyncSupported() {
+    return cycle.asyncObstacle() == null;
+  }
+
+  @Override
+  public AsyncContext getAsyncContext() {
+    if (cycle.async() == null) {
+      throw new IllegalStateException("startAsync() has not been called for this request");
+    }
+    return cycle.async();
+  }
+
+  @Override
+  public String getRemoteAddr() {
+    return peer().remoteAddress();
+  }
+
+  @Override
+  public String getRemoteHost() {
+    return getRemoteAddr();
+  }
+
+  @Override
+  public int getRemotePort() {
+    return peer().remotePort();
+  }
+
+  @Override
+  public String getLocalAddr() {
+    return peer().localAddress();
+  }
+
+  @Override
+  public String getLocalName() {
+    return getLocalAddr();
+  }
+
+  @Override
+  public int getLocalPort() {
+    return peer().localPort();
+  }
+
+  @Override
+  public ServletConnection getServletConnection() {
+    return peer();
+  }
+
+  @Override
+  public String getRequestId() {
+    return Long.toString(cycle.id());
+  }
+
+  @Override
+  public String getProtocolRequestId() {
+    return "";
+  }
+
+  @Override
+  public String getAuthType() {
+    return null;
+  }
+
+  @Override
+  public String getRemoteUser() {
+    return null;
+  }
+
+  @Override
+  public Principal getUserPrincipal() {
+    return null;
+  }
+
+  @Override
+  public boolean isUserInRole(String role) {
+    return false;
+  }
+
+  @Override
+  public boolean authenticate(HttpServletResponse response) throws ServletException {
+    throw noAuthentication();
+  }
+
+  @Override
+  public void login(String user, String password) throws ServletException {
+    throw noAuthentication();
+  }
+
+  @Override
+  public void logout() {
+    // No caller is ever authenticated, so there is no identity to forget.
+  }
+
+  @Override
+  public <T extends HttpUpgradeHandler> T upgrade(Class<T> handler) {
+    throw Failures.unsupported("protocol upgrades");
+  }
+
+  private static ServletException noAuthentication() {
+    return new ServletException("Cattery does not support container-managed authentication");
+  }
+}

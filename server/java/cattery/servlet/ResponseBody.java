@@ -1,0 +1,179 @@
+package cattery.servlet;
+
+import jakarta.servlet.ServletOutputStream;
+import jakarta.servlet.WriteListener;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Objects;
+
+/**
+ * A response's buffer and its way to the client. The buffer grows with use, since most responses
+ * need a fraction of it. It is locked because an async timeout can meet the app's own thread here.
+ */
+final class ResponseBody extends ServletOutputStream {
+  private static final int DEFAULT_CAPACITY = 8192;
+  private static final byte[] EMPTY = {};
+
+  private final Cycle cycle;
+  private byte[] buffer = EMPTY;
+  private int capacity = DEFAULT_CAPACITY;
+  private int buffered;
+  private long written;
+  private boolean headSent;
+  private boolean closed;
+  private boolean broken;
+
+  ResponseBody(Cycle cycle) {
+    this.cycle = cycle;
+  }
+
+  boolean headSent() {
+    return headSent;
+  }
+
+  boolean isClosed() {
+    return closed;
+  }
+
+  long written() {
+    return written;
+  }
+
+  int capacity() {
+    return capacity;
+  }
+
+  synchronized void setCapacity(int bytes) {
+    capacity = Math.max(bytes, DEFAULT_CAPACITY);
+  }
+
+  synchronized void discard() {
+    written -= buffered;
+    buffered = 0;
+  }
+
+  @Override
+  public synchronized void write(int b) throws IOException {
+    if (buffered < buffer.length && written + 1 < limit() && accepts()) {
+      buffer[buffered++] = (byte) b;
+      written++;
+    } else {
+      write(new byte[] {(byte) b}, 0, 1);
+    }
+  }
+
+  @Override
+  public synchronized void write(byte[] data, int offset, int length) throws IOException {
+    Objects.checkFromIndexSize(offset, length, data.length);
+    if (!accepts()) {
+      return;
+    }
+    long limit = limit();
+    int count = (int) Math.max(0, Math.min(length, limit - written));
+    written += count;
+    boolean last = limit > 0 && written >= limit;
+    if (count > capacity - buffered && buffered > 0) {
+      sendBuffer(false);
+    }
+    if (count > capacity) {
+      send(data, offset, count, last);
+      return;
+    }
+    if (buffered + count > buffer.length) {
+      buffer = Arrays.copyOf(buffer, Math.min(capacity, Math.max(64, 2 * (buffered + count))));
+    }
+    System.arraycopy(data, offset, buffer, buffered, count);
+    buffered += count;
+    if (last) {
+      sendBuffer(true);
+    }
+  }
+
+  @Override
+  public void print(String text) throws IOException {
+    write(String.valueOf(text).getBytes(cycle.response().charset()));
+  }
+
+  @Override
+  public synchronized void flush() throws IOException {
+    if (accepts() && (buffered > 0 || !headSent)) {
+      sendBuffer(written >= limit());
+    }
+  }
+
+  /** An included servlet cannot end the response of the one that includes it. */
+  @Override
+  public void close() throws IOException {
+    if (!cycle.hasEnded() && !cycle.request().isIncluded()) {
+      finish();
+    }
+  }
+
+  synchronized void finish() throws IOException {
+    if (!closed && !cycle.response().hasError()) {
+      sendBuffer(true);
+    }
+  }
+
+  synchronized void abort() {
+    if (!closed) {
+      closed = true;
+      broken = true;
+      Exchange.abort(cycle.id());
+    }
+  }
+
+  /** The whole body, in place of any writing. */
+  synchronized void sendFile(String file, long offset, long length) throws IOException {
+    Exchange.sendFile(cycle.id(), cycle.response().packHead(), file, offset, length);
+    headSent = true;
+    closed = true;
+  }
+
+  @Override
+  public boolean isReady() {
+    return true;
+  }
+
+  @Override
+  public void setWriteListener(WriteListener listener) {
+    throw Failures.unsupported("non-blocking I/O");
+  }
+
+  private long limit() {
+    long declared = cycle.response().contentLength();
+    return declared < 0 ? Long.MAX_VALUE : declared;
+  }
+
+  /** What follows sendError(), a redirect or a forward is dropped, as the specification says. */
+  private boolean accepts() throws IOException {
+    if (cycle.hasEnded()) {
+      throw new IOException("The response has ended");
+    }
+    if (broken) {
+      throw new IOException("Broken pipe: the connection has been closed");
+    }
+    return !closed && !cycle.response().hasError();
+  }
+
+  private void sendBuffer(boolean last) throws IOException {
+    // A length that was set after the writing can be less than what was written.
+    int count = (int) Math.max(0, buffered - Math.max(0, written - limit()));
+    buffered = 0;
+    send(buffer, 0, count, last);
+  }
+
+  private void send(byte[] data, int offset, int length, boolean last) throws IOException {
+    byte[] head = headSent ? null : cycle.response().packHead();
+    headSent = true;
+    closed = last;
+    try {
+      Exchange.send(cycle.id(), head, data, offset, length, last);
+    } catch (IOException e) {
+      closed = true;
+      broken = true;
+      cycle.connectionFailed(e);
+      throw e;
+    }
+  }
+}

@@ -1,0 +1,110 @@
+package cattery.servlet;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** A response's header fields, in their order. Names are compared without regard to case. */
+final class ResponseHeaders {
+  private record Field(String name, String value) {}
+
+  private final List<Field> fields = new ArrayList<>();
+
+  static boolean isToken(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c > '~' || !(Character.isLetterOrDigit(c) || "-!#$%&'*+.^_`|~".indexOf(c) >= 0)) {
+        return false;
+      }
+    }
+    return !text.isEmpty();
+  }
+
+  void add(String name, String value) {
+    if (!isToken(name)) {
+      throw new IllegalArgumentException("\"" + name + "\" is not a valid header name");
+    }
+    fields.add(new Field(name, value));
+  }
+
+  void remove(String name) {
+    remove(name, "");
+  }
+
+  void remove(String name, String valuePrefix) {
+    fields.removeIf(f -> f.name.equalsIgnoreCase(name) && f.value.startsWith(valuePrefix));
+  }
+
+  void clear() {
+    fields.clear();
+  }
+
+  String first(String name) {
+    for (Field field : fields) {
+      if (field.name.equalsIgnoreCase(name)) {
+        return field.value;
+      }
+    }
+    return null;
+  }
+
+  List<String> all(String name) {
+    List<String> values = new ArrayList<>();
+    for (Field field : fields) {
+      if (field.name.equalsIgnoreCase(name)) {
+        values.add(field.value);
+      }
+    }
+    return values;
+  }
+
+  List<String> names() {
+    Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    return fields.stream().map(Field::name).filter(seen::add).toList();
+  }
+
+  /**
+   * The head as the host reads it: the status, the length, whether to close, and the fields as they
+   * go on the wire. Framing is the host's business, so the app's own is left out.
+   */
+  byte[] pack(int status, String contentType, long contentLength) {
+    StringBuilder wire = new StringBuilder(64 + 48 * fields.size());
+    boolean close = false;
+    for (Field field : fields) {
+      if (field.name.equalsIgnoreCase("Connection")
+          && field.value.toLowerCase(Locale.ROOT).contains("close")) {
+        close = true;
+      } else if (!field.name.equalsIgnoreCase("Transfer-Encoding")) {
+        append(wire, field.name, field.value);
+      }
+    }
+    if (contentType != null) {
+      append(wire, "Content-Type", contentType);
+    }
+    byte[] text = wire.toString().getBytes(StandardCharsets.ISO_8859_1);
+    return ByteBuffer.allocate(Long.BYTES + 2 * Integer.BYTES + text.length)
+        .order(ByteOrder.nativeOrder())
+        .putLong(contentLength)
+        .putInt(status)
+        .putInt(close ? 1 : 0)
+        .put(text)
+        .array();
+  }
+
+  static void append(StringBuilder wire, String name, String value) {
+    int start = wire.append(name).append(": ").length();
+    wire.append(value);
+    for (int i = 0; i < value.length(); i++) {
+      char c = value.charAt(i);
+      if ((c < ' ' && c != '\t') || c == 0x7f) {
+        wire.setCharAt(start + i, ' ');
+      }
+    }
+    wire.append("\r\n");
+  }
+}

@@ -1,0 +1,137 @@
+package cattery.servlet;
+
+import jakarta.servlet.SessionCookieConfig;
+import jakarta.servlet.http.Cookie;
+import java.util.Map;
+
+/** How an app's session cookie looks. */
+public final class SessionCookie implements SessionCookieConfig {
+  private static final String DEFAULT_NAME = "JSESSIONID";
+
+  private final Application app;
+  private final Cookie template = new Cookie(DEFAULT_NAME, "");
+  private String name;
+
+  SessionCookie(Application app, Tree model) {
+    this.app = app;
+    name = model.text("name");
+    template.setDomain(model.text("domain"));
+    template.setPath(model.text("path"));
+    template.setHttpOnly(model.flag("http_only", true));
+    template.setSecure(model.flag("secure", false));
+    template.setMaxAge(model.integer("max_age", -1));
+    model.params("attributes").forEach(template::setAttribute);
+  }
+
+  String cookieName() {
+    return name != null ? name : DEFAULT_NAME;
+  }
+
+  /** What comes between a URL's path and a session's id. */
+  String urlMarker() {
+    return ";" + (cookieName().equals(DEFAULT_NAME) ? "jsessionid" : name) + "=";
+  }
+
+  Cookie create(String id) {
+    Cookie cookie = new Cookie(cookieName(), id);
+    template.getAttributes().forEach(cookie::setAttribute);
+    if (getPath() == null || getPath().isEmpty()) {
+      cookie.setPath(app.contextPath().isEmpty() ? "/" : app.contextPath());
+    }
+    return cookie;
+  }
+
+  private Cookie change() {
+    app.requireStarting();
+    return template;
+  }
+
+  @Override
+  public String getName() {
+    return name;
+  }
+
+  @Override
+  public void setName(String name) {
+    app.requireStarting();
+    this.name = name;
+  }
+
+  @Override
+  @SuppressWarnings("removal")
+  public String getComment() {
+    return null;
+  }
+
+  /** Since Servlet 6.0 a comment has no effect. */
+  @Override
+  @SuppressWarnings("removal")
+  public void setComment(String comment) {
+    app.requireStarting();
+  }
+
+  @Override
+  public String getAttribute(String attribute) {
+    return template.getAttribute(attribute);
+  }
+
+  @Override
+  public void setAttribute(String attribute, String value) {
+    change().setAttribute(attribute, value);
+  }
+
+  @Override
+  public Map<String, String> getAttributes() {
+    return template.getAttributes();
+  }
+
+  @Override
+  public String getDomain() {
+    return template.getDomain();
+  }
+
+  @Override
+  public void setDomain(String domain) {
+    change().setDomain(domain);
+  }
+
+  @Override
+  public String getPath() {
+    return template.getPath();
+  }
+
+  @Override
+  public void setPath(String path) {
+    change().setPath(path);
+  }
+
+  @Override
+  public boolean isHttpOnly() {
+    return template.isHttpOnly();
+  }
+
+  @Override
+  public void setHttpOnly(boolean httpOnly) {
+    change().setHttpOnly(httpOnly);
+  }
+
+  @Override
+  public boolean isSecure() {
+    return template.getSecure();
+  }
+
+  @Override
+  public void setSecure(boolean secure) {
+    change().setSecure(secure);
+  }
+
+  @Override
+  public int getMaxAge() {
+    return template.getMaxAge();
+  }
+
+  @Override
+  public void setMaxAge(int maxAge) {
+    change().setMaxAge(maxAge);
+  }
+}

@@ -1,0 +1,176 @@
+package cattery.servlet;
+
+import jakarta.servlet.SessionTrackingMode;
+import jakarta.servlet.http.Cookie;
+import java.net.URI;
+import java.util.Objects;
+
+/** Ties one request to its session: the id that it brought, and the id that it takes back. */
+final class SessionTracker {
+  private final Cycle cycle;
+  private final Application app;
+  private final SessionCookie config;
+  private String requestedId;
+  private SessionTrackingMode source;
+  private Session session;
+  private boolean cookieSent;
+
+  SessionTracker(Cycle cycle) {
+    this.cycle = cycle;
+    app = cycle.app();
+    config = app.settings().sessionCookie();
+    if (tracks(SessionTrackingMode.COOKIE)) {
+      readCookies();
+    }
+    if (requestedId == null && tracks(SessionTrackingMode.URL)) {
+      readUrl();
+    }
+  }
+
+  /** A browser also sends the cookies of apps at shorter paths, so the one that is ours counts. */
+  private void readCookies() {
+    Request request = cycle.request();
+    Cookie[] cookies = request.getHeader("Cookie") == null ? null : request.getCookies();
+    for (int i = 0; cookies != null && i < cookies.length && session == null; i++) {
+      if (cookies[i].getName().equals(config.cookieName())) {
+        offer(cookies[i].getValue(), SessionTrackingMode.COOKIE);
+      }
+    }
+  }
+
+  private void readUrl() {
+    String uri = cycle.request().head().uri();
+    int marker = uri.indexOf(';') < 0 ? -1 : uri.indexOf(config.urlMarker());
+    if (marker >= 0) {
+      String rest = uri.substring(marker + config.urlMarker().length());
+      offer(rest.split("[;/]", 2)[0], SessionTrackingMode.URL);
+    }
+  }
+
+  private void offer(String id, SessionTrackingMode from) {
+    session = app.sessions().acquire(id);
+    if (requestedId == null || session != null) {
+      requestedId = id;
+      source = from;
+    }
+  }
+
+  String requestedId() {
+    return requestedId;
+  }
+
+  /** Where the requested id came from; null if there is none. */
+  SessionTrackingMode source() {
+    return source;
+  }
+
+  boolean isRequestedIdValid() {
+    Session current = session(false);
+    return current != null && current.getId().equals(requestedId);
+  }
+
+  Session session(boolean create) {
+    Session created;
+    synchronized (this) {
+      if (session != null && !session.isValid()) {
+        release();
+      }
+      if (session != null || !create) {
+        return session;
+      }
+      requireRoomForCookie("create a session");
+      created = app.sessions().create();
+      session = created;
+      sendCookie();
+    }
+    app.listeners().sessionCreated(created);
+    return created;
+  }
+
+  String changeId() {
+    Session current = session(false);
+    if (current == null) {
+      throw new IllegalStateException("The request has no session whose id could change");
+    }
+    requireRoomForCookie("change a session's id");
+    String old = current.changeId();
+    if (old.equals(requestedId)) {
+      requestedId = current.getId();
+    }
+    sendCookie();
+    app.listeners().sessionIdChanged(current, old);
+    return current.getId();
+  }
+
+  /** After the response was reset, since the client would otherwise lose its new session. */
+  void resendCookie() {
+    if (cookieSent && session(false) != null) {
+      sendCookie();
+    }
+  }
+
+  synchronized void release() {
+    if (session != null) {
+      session.release();
+      session = null;
+    }
+  }
+
+  /** Adds the session's id, if the client may need it and the URL leads back to this app. */
+  String encode(String url) {
+    Session current = session(false);
+    if (url == null
+        || current == null
+        || source == SessionTrackingMode.COOKIE
+        || !tracks(SessionTrackingMode.URL)
+        || url.startsWith("#")
+        || url.contains(config.urlMarker())) {
+      return url;
+    }
+    String here = cycle.request().getRequestURL().toString();
+    URI base = Urls.resolve(here, "");
+    URI target = Urls.resolve(here, url);
+    if (base == null
+        || target == null
+        || !sameOrigin(base, target)
+        || !app.owns(target.getRawPath())) {
+      return url;
+    }
+    int end = Urls.pathEnd(url);
+    String path = url.substring(0, end);
+    if (end == 0) {
+      path = base.getRawPath().split(";", 2)[0];
+    } else if (target.getRawPath().isEmpty()
+        || path.endsWith(".") && target.getPath().endsWith("/")) {
+      path += "/";
+    }
+    return path + config.urlMarker() + current.getId() + url.substring(end);
+  }
+
+  private static boolean sameOrigin(URI a, URI b) {
+    return a.getScheme().equalsIgnoreCase(b.getScheme())
+        && authority(a).equalsIgnoreCase(authority(b));
+  }
+
+  private static String authority(URI uri) {
+    String text = Objects.requireNonNullElse(uri.getRawAuthority(), "");
+    return uri.getPort() == Urls.HTTP_PORT ? text.substring(0, text.lastIndexOf(':')) : text;
+  }
+
+  private void requireRoomForCookie(String action) {
+    if (tracks(SessionTrackingMode.COOKIE) && cycle.response().body().headSent()) {
+      throw new IllegalStateException("Cannot " + action + " after the response is committed");
+    }
+  }
+
+  private void sendCookie() {
+    if (tracks(SessionTrackingMode.COOKIE)) {
+      cycle.response().setSessionCookie(config.create(session.getId()));
+      cookieSent = true;
+    }
+  }
+
+  private boolean tracks(SessionTrackingMode mode) {
+    return app.settings().trackingModes().contains(mode);
+  }
+}
