@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <string_view>
 
 #include "loaders/archive/zip.h"
 
@@ -21,5 +22,10 @@ struct Limits {
 // outside the folder, or a limit is passed. After any other Error the caller removes the folder.
 void extract(const std::filesystem::path& file, const std::filesystem::path& folder,
              const Limits& limits = {});
+
+// The same for the entries below `prefix`, such as "META-INF/resources/", except that `folder` may
+// hold files, and those stay as they are. Returns the limits that are left for further archives.
+Limits extract_missing(const Zip& zip, std::string_view prefix, const std::filesystem::path& folder,
+                       const Limits& limits = {});
 
 }  // namespace cattery::archive

@@ -43,6 +43,7 @@ class Zip {
   explicit Zip(const std::filesystem::path& file);
   ~Zip();
 
+  const std::filesystem::path& file() const;
   const std::vector<Entry>& entries() const;
 
   // `index` is a position in entries(). An entry of 1 GiB or more can only be streamed.
@@ -55,7 +56,7 @@ class Zip {
   std::unique_ptr<State> state_;
 };
 
-// Whether `file` ends in a zip's directory. It reads at most 64 KiB, and never throws.
+// Whether `file` ends in a zip's directory. It reads only the two ends, and never throws.
 bool is_complete_zip(const std::filesystem::path& file);
 
 }  // namespace cattery::archive

@@ -15,8 +15,9 @@ class Manifest {
   explicit Manifest(std::string_view text);
 
   std::string_view main(std::string_view attribute) const;
-  // From the section of that name, such as "com/shop/", or else from the main one.
+  // From a package's section, such as "com/shop/", or else from the main one.
   std::string_view of(std::string_view section, std::string_view attribute) const;
+  bool is_true(std::string_view section, std::string_view attribute) const;
 
  private:
   using Attributes = std::map<std::string, std::string, std::less<>>;

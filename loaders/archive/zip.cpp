@@ -1,0 +1,166 @@
+#include "loaders/archive/zip.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zip.h>
+
+#include <algorithm>
+#include <boost/endian/conversion.hpp>
+#include <cstdio>
+#include <mutex>
+#include <system_error>
+
+#include "loaders/archive/bounds.h"
+
+namespace cattery::archive {
+namespace {
+
+namespace fs = std::filesystem;
+
+template <auto close>
+struct Closer {
+  void operator()(auto* handle) const { close(handle); }
+};
+struct StreamCloser {
+  void operator()(std::FILE* stream) const { std::fclose(stream); }
+};
+using Stream = std::unique_ptr<std::FILE, StreamCloser>;
+using Handle = std::unique_ptr<zip_t, Closer<zip_discard>>;
+
+constexpr std::uint64_t largest_read = std::uint64_t{1} << 30;
+constexpr std::uint64_t piece_size = 64 << 10;
+
+Error damaged(const fs::path& file, std::string_view cause) {
+  return Error(
+      fmt::format("{} is damaged ({}). Build or copy it again.", file.filename().string(), cause));
+}
+
+Handle open_zip(const fs::path& file) {
+  const std::string name = file.filename();
+  Stream stream(std::fopen(file.c_str(), "rbe"));
+  if (!stream) {
+    throw Error(fmt::format("{} cannot be opened: {}.", name, std::generic_category().message(errno)));
+  }
+  const auto bounds = find_bounds(fileno(stream.get()));
+  if (!bounds && begins_like_zip(fileno(stream.get()))) {
+    throw Incomplete(fmt::format(
+        "{} is not a complete zip archive: its end is missing. Let the copy finish, or copy it again.",
+        name));
+  }
+  if (!bounds) {
+    throw Error(fmt::format(
+        "{} is not a zip archive, as a WAR or a jar must be. Check that it is the right file.", name));
+  }
+
+  zip_error_t error;
+  zip_error_init(&error);
+  const std::unique_ptr<zip_error_t, Closer<zip_error_fini>> error_owner(&error);
+  zip_source_t* source = zip_source_filep_create(stream.get(), bounds->start,
+                                                 static_cast<zip_int64_t>(bounds->length), &error);
+  if (!source) throw damaged(file, zip_error_strerror(&error));
+  std::ignore = stream.release();
+  Handle handle(zip_open_from_source(source, ZIP_RDONLY, &error));
+  if (!handle) {
+    zip_source_free(source);
+    throw damaged(file, zip_error_strerror(&error));
+  }
+  return handle;
+}
+
+// The ordinary time of an entry has no zone, so the extended one is better where there is one.
+std::time_t modification_time(zip_t* zip, const zip_stat_t& status) {
+  constexpr zip_uint16_t extended_timestamp = 0x5455;
+  zip_uint16_t length = 0;
+  const zip_uint8_t* field = zip_file_extra_field_get_by_id(zip, status.index, extended_timestamp, 0,
+                                                            &length, ZIP_FL_CENTRAL);
+  if (!field || length < 5 || (field[0] & 1) == 0) return status.mtime;
+  return boost::endian::load_little_u32(field + 1);
+}
+
+bool is_link(zip_t* zip, zip_uint64_t index) {
+  zip_uint8_t system = 0;
+  zip_uint32_t attributes = 0;
+  zip_file_get_external_attributes(zip, index, 0, &system, &attributes);
+  return system == ZIP_OPSYS_UNIX && S_ISLNK(attributes >> 16);
+}
+
+}  // namespace
+
+struct Zip::State {
+  fs::path file;
+  std::vector<Entry> entries;
+  std::mutex mutex;  // A libzip handle is not safe across threads, even for reads.
+  Handle handle;
+};
+
+Zip::Zip(const fs::path& file) : state_(std::make_unique<State>()) {
+  state_->file = file;
+  state_->handle = open_zip(file);
+  zip_t* zip = state_->handle.get();
+  const auto count = static_cast<zip_uint64_t>(zip_get_num_entries(zip, 0));
+  state_->entries.reserve(count);
+  for (zip_uint64_t index = 0; index < count; ++index) {
+    zip_stat_t status;
+    if (zip_stat_index(zip, index, 0, &status) != 0) throw damaged(file, zip_strerror(zip));
+    Entry entry{status.name, status.size, status.crc, modification_time(zip, status),
+                is_link(zip, index)};
+    std::ranges::replace(entry.name, '\\', '/');
+    state_->entries.push_back(std::move(entry));
+  }
+}
+
+Zip::~Zip() = default;
+
+const fs::path& Zip::file() const { return state_->file; }
+
+const std::vector<Entry>& Zip::entries() const { return state_->entries; }
+
+std::string Zip::read(std::size_t index) const {
+  const Entry& entry = state_->entries.at(index);
+  if (entry.size >= largest_read) {
+    throw Error(fmt::format("{} in {} is too large to be read into memory: {} bytes.", entry.name,
+                            file().filename().string(), entry.size));
+  }
+  std::string bytes;
+  stream(index, [&](std::string_view piece) { bytes += piece; });
+  return bytes;
+}
+
+void Zip::stream(std::size_t index, const std::function<void(std::string_view)>& sink) const {
+  const Entry& entry = state_->entries.at(index);
+  const auto failure = [&](std::string_view cause) {
+    return damaged(file(), fmt::format("{}: {}", entry.name, cause));
+  };
+  const std::lock_guard lock(state_->mutex);
+  zip_t* zip = state_->handle.get();
+  const std::unique_ptr<zip_file_t, Closer<zip_fclose>> opened(zip_fopen_index(zip, index, 0));
+  if (!opened) {
+    const int code = zip_error_code_zip(zip_get_error(zip));
+    if (code != ZIP_ER_NOPASSWD && code != ZIP_ER_COMPNOTSUPP) throw failure(zip_strerror(zip));
+    throw Error(fmt::format("{} in {} is encrypted or packed in an unknown way. Pack it with jar.",
+                            entry.name, file().filename().string()));
+  }
+
+  // The checksum is compared by the read that finds the end.
+  std::string piece(std::min(entry.size, piece_size) + 1, '\0');
+  std::uint64_t total = 0;
+  while (const zip_int64_t got = zip_fread(opened.get(), piece.data(), piece.size())) {
+    if (got < 0) throw failure(zip_file_strerror(opened.get()));
+    total += got;
+    if (total > entry.size) break;
+    sink({piece.data(), static_cast<std::size_t>(got)});
+  }
+  if (total != entry.size) throw failure("its size is not the one that the directory gives");
+}
+
+bool is_complete_zip(const fs::path& file) {
+  const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (descriptor < 0) return false;
+  const bool complete = find_bounds(descriptor).has_value();
+  close(descriptor);
+  return complete;
+}
+
+}  // namespace cattery::archive

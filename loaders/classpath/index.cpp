@@ -1,0 +1,129 @@
+#include "loaders/classpath/index.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <boost/url/pct_string_view.hpp>
+#include <set>
+#include <sstream>
+
+#include "loaders/archive/zip.h"
+
+namespace cattery::classpath {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path tidy(const fs::path& path) {
+  const fs::path normal = fs::absolute(path).lexically_normal();
+  return normal.has_filename() ? normal : normal.parent_path();
+}
+
+// Gathers sources in search order, each once.
+class SourceList {
+ public:
+  // With a `root`, names are relative to it and nothing outside it is referred to.
+  SourceList(fs::path root, int java_version)
+      : root_(std::move(root)), java_version_(java_version) {}
+
+  void add(const fs::path& location, Source::Role role) {
+    std::error_code error;
+    if (!fs::exists(location, error) || !seen_.insert(location).second) return;
+    const std::string name = root_.empty() ? location : location.lexically_relative(root_);
+    try {
+      sources_.push_back(std::make_unique<Source>(location, name, role, java_version_));
+    } catch (const archive::Error& failure) {
+      // Builds put all sorts of files in Class-Path, and Java passes over those that are no jars.
+      if (role == Source::Role::referenced) return;
+      // No longer an archive::Incomplete: whatever holds this jar has arrived in full.
+      throw std::runtime_error(fmt::format("{}/{}", fs::path(name).parent_path().string(), failure.what()));
+    }
+  }
+
+  void add_jars_in(const fs::path& folder) {
+    if (!fs::is_directory(folder)) return;
+    std::set<fs::path> jars;
+    for (const fs::path& found : fs::directory_iterator(folder)) {
+      // macOS keeps a file's attributes beside it, under its name after "._".
+      if (found.extension() == ".jar" && !found.filename().native().starts_with("._")) {
+        jars.insert(found);
+      }
+    }
+    for (const fs::path& jar : jars) add(jar, Source::Role::library);
+  }
+
+  std::vector<std::unique_ptr<const Source>> finish() && {
+    for (std::size_t i = 0; i < sources_.size(); ++i) add_referenced_by(*sources_[i]);
+    return std::move(sources_);
+  }
+
+ private:
+  void add_referenced_by(const Source& jar) {
+    std::istringstream urls{std::string(jar.manifest().main("Class-Path"))};
+    for (std::string url; urls >> url;) {
+      if (url.starts_with("file:")) url.erase(0, 5);
+      const auto path = boost::urls::make_pct_string_view(url);
+      if (!path) continue;
+      const fs::path location = tidy(jar.location().parent_path() / path->decode());
+      if (root_.empty() || location.native().starts_with((root_ / "").native())) {
+        add(location, Source::Role::referenced);
+      }
+    }
+  }
+
+  fs::path root_;
+  int java_version_;
+  std::set<fs::path> seen_;
+  std::vector<std::unique_ptr<const Source>> sources_;
+};
+
+}  // namespace
+
+std::shared_ptr<const ClassPathIndex> ClassPathIndex::of_app(const fs::path& root,
+                                                             int java_version) {
+  const fs::path top = tidy(root);
+  SourceList list(top, java_version);
+  list.add(top / "WEB-INF/classes", Source::Role::classes);
+  list.add_jars_in(top / "WEB-INF/lib");
+  return std::shared_ptr<const ClassPathIndex>(new ClassPathIndex(std::move(list).finish()));
+}
+
+std::shared_ptr<const ClassPathIndex> ClassPathIndex::of_locations(
+    const std::vector<fs::path>& locations, int java_version) {
+  SourceList list({}, java_version);
+  for (const fs::path& given : locations) {
+    const fs::path location = tidy(given);
+    list.add(location, fs::is_directory(location) ? Source::Role::classes : Source::Role::library);
+    list.add_jars_in(location);
+  }
+  return std::shared_ptr<const ClassPathIndex>(new ClassPathIndex(std::move(list).finish()));
+}
+
+ClassPathIndex::ClassPathIndex(std::vector<std::unique_ptr<const Source>> sources)
+    : sources_(std::move(sources)) {
+  std::size_t count = 0;
+  for (const auto& source : sources_) count += source->entries().size();
+  winners_.reserve(count);
+  for (const auto& source : sources_) {
+    for (const ResourceEntry& entry : source->entries()) {
+      if (!winners_.try_emplace(entry.path, &entry).second) shadowed_[entry.path].push_back(&entry);
+    }
+  }
+}
+
+const ResourceEntry* ClassPathIndex::find(std::string_view path) const {
+  const auto found = winners_.find(path);
+  return found == winners_.end() ? nullptr : found->second;
+}
+
+std::vector<const ResourceEntry*> ClassPathIndex::find_all(std::string_view path) const {
+  const ResourceEntry* winner = find(path);
+  if (!winner) return {};
+  std::vector<const ResourceEntry*> all{winner};
+  if (const auto rest = shadowed_.find(path); rest != shadowed_.end()) {
+    all.insert(all.end(), rest->second.begin(), rest->second.end());
+  }
+  return all;
+}
+
+}  // namespace cattery::classpath
