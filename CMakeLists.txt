@@ -13,6 +13,7 @@ endif()
 include(cmake/Dependencies.cmake)
 include(cmake/Modules.cmake)
 include(cmake/Java.cmake)
+include(cmake/War.cmake)
 
 cattery_module(loaders/archive PRIVATE PkgConfig::zip)
 cattery_module(loaders/classfile)
@@ -37,6 +38,9 @@ if(EXISTS ${PROJECT_SOURCE_DIR}/server/main.cpp)
   set_target_properties(cattery PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   add_dependencies(cattery jars)
 endif()
+
+add_subdirectory(examples EXCLUDE_FROM_ALL)
+add_subdirectory(bench EXCLUDE_FROM_ALL)
 
 enable_testing()
 add_subdirectory(tests EXCLUDE_FROM_ALL)

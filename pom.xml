@@ -50,6 +50,11 @@
                   <artifactId>guava</artifactId>
                   <version>33.5.0-jre</version>
                 </artifactItem>
+                <artifactItem>
+                  <groupId>com.google.guava</groupId>
+                  <artifactId>failureaccess</artifactId>
+                  <version>1.0.3</version>
+                </artifactItem>
               </artifactItems>
             </configuration>
           </execution>

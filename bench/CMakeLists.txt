@@ -1,0 +1,14 @@
+# The target `bench` builds what bench/run needs, in build/bench.
+
+set(bench_folder ${PROJECT_BINARY_DIR}/bench)
+java_jar(${bench_folder}/bench-app.jar
+  SOURCES bench/app/java
+  CLASSPATH ${CATTERY_LIB}/common/*
+  OPTIONS ${JAVAC_STRICT}
+  DEPENDS ${PROJECT_BINARY_DIR}/common-jars.stamp common-jars)
+java_war(${bench_folder}/bench.war CLASSES_OF ${bench_folder}/bench-app.jar FILES bench/app/webapp)
+java_jar(${bench_folder}/tomcat-main.jar
+  SOURCES bench/tomcat
+  CLASSPATH ${PROJECT_BINARY_DIR}/jars/bench/*
+  DEPENDS ${PROJECT_BINARY_DIR}/bench-jars.stamp bench-jars)
+add_custom_target(bench DEPENDS ${bench_folder}/bench.war ${bench_folder}/tomcat-main.jar)
