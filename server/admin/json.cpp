@@ -1,0 +1,60 @@
+#include "server/admin/json.h"
+
+#include <fmt/chrono.h>
+
+#include <array>
+#include <boost/locale/encoding_utf.hpp>
+
+namespace cattery::admin {
+namespace {
+
+namespace json = boost::json;
+
+// Messages quote file names, which need not be UTF-8; JSON has to be.
+json::string json_text(std::string_view text) {
+  return json::string(
+      boost::locale::conv::utf_to_utf<char>(text.data(), text.data() + text.size()));
+}
+
+json::value json_time(std::chrono::system_clock::time_point time) {
+  return json_text(
+      fmt::format("{:%FT%TZ}", fmt::gmtime(std::chrono::system_clock::to_time_t(time))));
+}
+
+}  // namespace
+
+json::value to_json(const deploy::AppStatus& app) {
+  constexpr std::array kStates{"starting", "serving", "stopped", "failed"};
+  const deploy::Start& start = app.start;
+  json::array findings;
+  for (const std::string& warning : start.warnings) {
+    findings.push_back(json::object{{"severity", "warning"}, {"message", json_text(warning)}});
+  }
+  return json::object{
+      {"name", json_text(app.name)},
+      {"path", json_text(app.path)},
+      {"state", kStates.at(static_cast<std::size_t>(app.state))},
+      {"generation", start.generation},
+      {"started_at", start.generation == 0 ? json::value() : json_time(start.at)},
+      {"timings", json::object{{"unpack_ms", start.unpacking.count()},
+                               {"scan_ms", start.scanning.count()},
+                               {"start_ms", start.starting.count()}}},
+      {"findings", std::move(findings)},
+      {"last_error", app.error.empty() ? json::value() : json::value(json_text(app.error))},
+  };
+}
+
+json::value to_json(const unload::Retired& generation) {
+  constexpr std::array kStates{"draining", "stopped", "unloaded", "leaked"};
+  return json::object{
+      {"app", json_text(generation.app)},
+      {"generation", generation.generation},
+      {"state", kStates.at(static_cast<std::size_t>(generation.state))},
+  };
+}
+
+json::value error_json(std::string_view message) {
+  return json::object{{"error", json_text(message)}};
+}
+
+}  // namespace cattery::admin

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <boost/json/value.hpp>
+#include <string_view>
+#include <vector>
+
+#include "server/deploy/status.h"
+#include "server/unload/retired.h"
+
+// The admin API's JSON. Scripts rely on these names: add to them, but never change one.
+namespace cattery::admin {
+
+boost::json::value to_json(const deploy::AppStatus& app);
+boost::json::value to_json(const unload::Retired& generation);
+boost::json::value error_json(std::string_view message);
+
+template <typename T>
+boost::json::value to_json(const std::vector<T>& items) {
+  boost::json::array array;
+  for (const T& item : items) array.push_back(to_json(item));
+  return array;
+}
+
+}  // namespace cattery::admin

@@ -1,0 +1,103 @@
+#include "server/bridge/host.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "server/bridge/app_loader.h"
+#include "server/bridge/servlet_app.h"
+#include "server/core/jvm.h"
+#include "server/core/loader_handle.h"
+
+namespace cattery::bridge {
+namespace {
+
+// The `java` launcher takes these as two words, and that is how people copy them from their
+// scripts. The JVM itself wants one.
+std::vector<std::string> joined_as_the_jvm_wants(const std::vector<std::string>& options) {
+  static constexpr std::array<std::string_view, 7> kTakeValues{
+      "--add-opens",   "--add-exports",  "--add-reads",           "--add-modules",
+      "--module-path", "--patch-module", "--enable-native-access"};
+  std::vector<std::string> joined;
+  for (std::size_t i = 0; i < options.size(); ++i) {
+    std::string option = options[i];
+    const std::string name = option.substr(0, option.find(' '));
+    if (std::ranges::count(kTakeValues, name) > 0) {
+      if (option == name && i + 1 < options.size()) option += " " + options[++i];
+      if (option != name) option[name.size()] = '=';
+    }
+    joined.push_back(std::move(option));
+  }
+  return joined;
+}
+
+std::vector<std::string> all_jvm_options(const config::Config& config,
+                                         const std::filesystem::path& lib) {
+  std::vector<std::string> options = LoaderTree::jvm_options(lib);
+  const std::string home = config.home.string();
+  options.push_back("-Dcatalina.base=" + home);
+  options.push_back("-Dcatalina.home=" + home);
+  options.push_back("-Dsun.java.command=cattery run --home " + home);  // What jps shows.
+  if (config.core.mode == config::Mode::interpreter) options.emplace_back("-Xint");
+  for (const std::string& agent : config.core.agents) options.push_back("-javaagent:" + agent);
+  std::ranges::move(joined_as_the_jvm_wants(config.core.options), std::back_inserter(options));
+  return options;
+}
+
+}  // namespace
+
+Host::Host(const config::Config& config, const std::filesystem::path& lib) {
+  if (!std::filesystem::exists(lib / "container.jar")) {
+    throw std::runtime_error(fmt::format(
+        "{} lacks the server's own jars. Keep bin/ and lib/ side by side, or link to the binary.",
+        lib.string()));
+  }
+  core::boot(core::find_libjvm(config.core.java_home), all_jvm_options(config, lib));
+  JNIEnv* env = core::attach();
+  tree_ = std::make_unique<LoaderTree>(env, lib, config.defaults.loader.shared);
+  ServletApp::bind(env, tree_->container());
+}
+
+Host::~Host() = default;
+
+int Host::java_version() const { return tree_->java_version(); }
+
+descriptor::Surroundings Host::surroundings(const config::Loader& settings) {
+  return {tree_->parents(core::attach(), settings),
+          [](const std::string& name) { return core::system_property(core::attach(), name); }};
+}
+
+void Host::exit(int code) { core::exit(code); }
+
+HostedApp::HostedApp(Host& host, AppPlan plan) : host_(host), plan_(std::move(plan)) {}
+
+HostedApp::~HostedApp() = default;
+
+std::vector<std::string> HostedApp::start() {
+  JNIEnv* env = core::attach();
+  loader_ = std::make_unique<AppLoader>(env, *host_.tree_, plan_.name, plan_.generation,
+                                        plan_.index, plan_.settings.loader);
+  servlets_ = std::make_unique<ServletApp>(env, plan_, loader_->get());
+  return loader_->warnings();
+}
+
+void HostedApp::serve(std::shared_ptr<http::Exchange> exchange) {
+  servlets_->serve(std::move(exchange));
+}
+
+void HostedApp::stop() {
+  if (servlets_) servlets_->stop(core::attach());
+}
+
+std::shared_ptr<const core::LoaderHandle> HostedApp::loader() const {
+  if (!loader_) return nullptr;
+  return std::make_shared<core::LoaderHandle>(core::Global<>(core::attach(), loader_->get()));
+}
+
+void HostedApp::close() {
+  loader_.reset();
+  plan_.index.reset();
+}
+
+}  // namespace cattery::bridge

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "server/bridge/app_plan.h"
+#include "server/config/config.h"
+#include "server/descriptor/assemble.h"
+#include "server/http/exchange.h"
+
+namespace cattery::core {
+struct LoaderHandle;
+}
+
+// The JVM and its apps, for code that knows no JNI.
+namespace cattery::bridge {
+
+class AppLoader;
+class LoaderTree;
+class ServletApp;
+
+// The running JVM. A process has one, until it ends. Any thread may use it.
+class Host {
+ public:
+  // `lib` holds our own jars. Throws std::runtime_error.
+  Host(const config::Config& config, const std::filesystem::path& lib);
+  ~Host();
+
+  int java_version() const;
+  descriptor::Surroundings surroundings(const config::Loader& settings);
+
+  // Runs the JVM's shutdown hooks and ends the process.
+  [[noreturn]] void exit(int code);
+
+ private:
+  friend class HostedApp;
+  std::unique_ptr<LoaderTree> tree_;
+};
+
+// What one generation has in the JVM. Its steps are taken in this order, one at a time.
+class HostedApp {
+ public:
+  HostedApp(Host& host, AppPlan plan);
+  ~HostedApp();
+
+  // Runs the app's code on this thread, and returns the warnings about its class path. Throws
+  // std::runtime_error; the later steps are still due then.
+  std::vector<std::string> start();
+
+  // As ServletApp::serve(), for any thread, even during the later steps.
+  void serve(std::shared_ptr<http::Exchange> exchange);
+
+  // Runs the app's code on this thread.
+  void stop();
+
+  // Null if the start failed before there was one.
+  std::shared_ptr<const core::LoaderHandle> loader() const;
+
+  // Closes the loader and the app's files.
+  void close();
+
+ private:
+  Host& host_;
+  AppPlan plan_;
+  std::unique_ptr<AppLoader> loader_;
+  std::unique_ptr<ServletApp> servlets_;
+};
+
+}  // namespace cattery::bridge

@@ -1,0 +1,127 @@
+#include "server/cli/commands.h"
+
+#include <fmt/core.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <algorithm>
+#include <boost/json/serialize.hpp>
+#include <csignal>
+
+#include "server/cli/remote.h"
+#include "server/cli/run.h"
+#include "server/cli/views.h"
+#include "server/deploy/app_name.h"
+
+namespace cattery::cli {
+namespace {
+
+using Json = boost::json::value;
+
+// The commands that talk to a running server, and what they have in common.
+class RemoteCommands {
+ public:
+  explicit RemoteCommands(CLI::App& program) : program_(program) {
+    add("list", "List the apps", show_apps, [this] { return remote_.call("GET", {"apps"}); });
+    add_deploy();
+    add_change("reload", "Start a new generation of an app, with its settings read again");
+    add_change("stop", "Stop an app, and keep it in webapps/");
+    add_change("start", "Start a stopped app");
+    add_change("rollback", "Return an app to its previous good release");
+    name_app(add("undeploy", "Stop an app and remove it from webapps/", show_app, [this] {
+      return remote_.call("DELETE", {"apps", app_});
+    }))->required();
+    add("leaks", "Settle the retired generations and list them; exit 1 if one has leaked",
+        show_retired, [this] { return leaks(); });
+  }
+
+  bool as_json() const { return as_json_; }
+  bool found_fault() const { return found_fault_; }
+
+ private:
+  CLI::App* add(const char* name, const char* summary, std::string (*view)(const Json&),
+                const std::function<Json()>& call) {
+    CLI::App* command = program_.add_subcommand(name, summary);
+    command->add_option("--home", remote_.home, "The server's home; by default the current folder");
+    command->add_option("--url", remote_.url,
+                        "Its admin endpoint, with the token in CATTERY_TOKEN");
+    command->add_flag("--json", as_json_, "Print the server's JSON");
+    command->callback([this, view, call] {
+      const Json answer = call();
+      fmt::print("{}", as_json_ ? boost::json::serialize(answer) + "\n" : view(answer));
+    });
+    return command;
+  }
+
+  CLI::Option* name_app(CLI::App* command, const char* option = "app") {
+    return command->add_option(option, app_, "The app's name, such as shop, ROOT or a#b")
+        ->each([](const std::string& name) { deploy::check_app_name(name); });
+  }
+
+  void add_change(const char* verb, const char* summary) {
+    name_app(add(verb, summary, show_app, [this, verb] {
+      return remote_.call("POST", {"apps", app_, verb});
+    }))->required();
+  }
+
+  void add_deploy() {
+    CLI::App* command = add("deploy", "Deploy a WAR, and keep it in webapps/", show_app, [this] {
+      if (!std::filesystem::is_regular_file(war_)) {
+        throw std::runtime_error(fmt::format(
+            "{} is no file. Name a WAR; a folder is deployed by copying it into webapps/.",
+            war_.string()));
+      }
+      if (app_.empty()) app_ = war_.stem().string();
+      return remote_.call("PUT", {"apps", app_}, war_);
+    });
+    command->add_option("war", war_, "The file, whose name is the app's unless --name is given")
+        ->required();
+    name_app(command, "--name");
+  }
+
+  Json leaks() {
+    Json generations = remote_.call("POST", {"retired", "collect"});
+    found_fault_ = std::ranges::any_of(
+        generations.as_array(), [](const Json& each) { return each.at("state") == "leaked"; });
+    return generations;
+  }
+
+  CLI::App& program_;
+  Remote remote_;
+  std::string app_;
+  std::filesystem::path war_;
+  bool as_json_ = false;
+  bool found_fault_ = false;
+};
+
+}  // namespace
+
+int execute(int argc, char** argv) {
+  std::signal(SIGPIPE, SIG_IGN);
+  CLI::App program("Runs Java web archives side by side, and replaces them without a restart.",
+                   "cattery");
+  program.set_version_flag("--version", "cattery " CATTERY_VERSION);
+  program.require_subcommand(0, 1);
+
+  std::filesystem::path home = ".";
+  program.add_subcommand("run", "Serve the apps in a home's webapps/")
+      ->callback([&] { run(home); })
+      ->add_option("--home", home, "The home; by default the current folder");
+  RemoteCommands remote(program);
+
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return program.exit(error) == 0 ? 0 : 2;
+  } catch (const std::exception& error) {
+    if (remote.as_json()) fmt::print("{}\n", boost::json::serialize(Json{{"error", error.what()}}));
+    fmt::print(stderr, "{}\n", printable(error.what()));
+    return 1;
+  }
+  if (!program.get_subcommands().empty()) return remote.found_fault() ? 1 : 0;
+  fmt::print(stderr, "{}", program.help());
+  return 2;
+}
+
+}  // namespace cattery::cli

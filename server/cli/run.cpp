@@ -1,0 +1,102 @@
+#include "server/cli/run.h"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "server/admin/api.h"
+#include "server/admin/token.h"
+#include "server/cli/signals.h"
+#include "server/deploy/files.h"
+#include "server/http/server.h"
+#include "server/log/log.h"
+
+namespace cattery::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Unlike the machine's count, this heeds taskset and a container's cpuset.
+std::size_t usable_cores() {
+  cpu_set_t cores;
+  return ::sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+http::ServerOptions app_server_options(const config::Http& http) {
+  return {.name = "http",
+          .host = http.listen.host,
+          .port = http.listen.port,
+          .loops = usable_cores(),
+          .workers = http.workers,
+          .queue = http.queue,
+          .max_header_size = http.max_header_size,
+          .timeout = http.timeout};
+}
+
+// Threads of its own, so that it answers while the apps have taken all of theirs.
+http::ServerOptions admin_server_options(const config::Admin& admin) {
+  const config::Http defaults;
+  return {.name = "admin",
+          .host = admin.listen.host,
+          .port = admin.listen.port,
+          .loops = 1,
+          .workers = defaults.workers,
+          .queue = defaults.queue,
+          .max_header_size = defaults.max_header_size,
+          .timeout = defaults.timeout};
+}
+
+std::chrono::milliseconds longest_drain(const config::Config& config) {
+  std::chrono::milliseconds longest = config.defaults.deploy.drain_timeout;
+  for (const auto& [name, app] : config.apps) longest = std::max(longest, app.deploy.drain_timeout);
+  return longest;
+}
+
+[[noreturn]] void serve(const deploy::Home& home) {
+  const config::Config config = config::load(home.root);
+  const http::OpenFile claim = deploy::claim(home);
+  const std::string token = admin::provide_token(home.token_file());
+  http::Server apps(app_server_options(config.http));
+  http::Server admin(admin_server_options(config.admin));
+  deploy::replace_with_text(home.url_file(), admin.url() + "\n");
+
+  const fs::path prefix = fs::canonical("/proc/self/exe").parent_path().parent_path();
+  bridge::Host host(config, prefix / "lib/cattery");
+  catch_stop_signals();
+
+  // Threads use these until the process ends, so not even an exception may destroy them.
+  auto& services = *new deploy::Services{home, config, host, *new unload::Reaper};
+  auto& deployer = *new deploy::Deployer(services);
+  auto& api = *new admin::Api(services, deployer, token);
+  apps.serve([&](std::shared_ptr<http::Exchange> exchange) {
+    services.routes.serve(std::move(exchange));
+  });
+  admin.serve([&](const std::shared_ptr<http::Exchange>& exchange) { api.serve(exchange); });
+  log::info("Cattery {} on Java {}, in {}", CATTERY_VERSION, host.java_version(),
+            home.root.string());
+  log::info("Admin endpoint at {}", admin.url());
+  log::info("Serving {}", apps.url());
+
+  await_stop_signal();
+  log::info("Stopping: no new connections; requests under way may finish.");
+  deployer.announce_shutdown();
+  const std::chrono::milliseconds limit = longest_drain(config);
+  apps.drain(std::chrono::steady_clock::now() + limit);
+  deployer.shut_down(2 * limit);
+  log::info("Stopped.");
+  host.exit(0);
+}
+
+}  // namespace
+
+void run(const fs::path& home) {
+  try {
+    serve({(fs::weakly_canonical(fs::absolute(home)) / "").parent_path()});
+  } catch (const std::exception& error) {
+    log::error("{}", error.what());
+    std::_Exit(1);  // The JVM's threads may be running.
+  }
+}
+
+}  // namespace cattery::cli

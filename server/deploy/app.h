@@ -1,0 +1,76 @@
+#pragma once
+
+#include <atomic>
+#include <filesystem>
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "server/deploy/releases.h"
+#include "server/deploy/runner.h"
+#include "server/deploy/source.h"
+#include "server/deploy/status.h"
+
+namespace cattery::deploy {
+
+// One name in webapps/: decides which release should run, and tells the user what came of it. Any
+// thread may use it, and its changes take turns. It lasts until the process ends.
+class App {
+ public:
+  App(Services& services, const std::string& name);
+
+  // Nothing while no such app is deployed.
+  std::optional<AppStatus> status() const;
+
+  // When the server starts: expect() at once, then resume() on a thread of its own.
+  void expect();
+  void resume();
+  // Follows what has happened in webapps/, on another thread.
+  void follow_source_soon();
+
+  // The admin's calls. Each throws Failure. deploy() returns whether the app is a new one.
+  bool deploy(const std::filesystem::path& war);
+  void reload();
+  void start();
+  void stop();
+  void roll_back();
+  void undeploy();
+
+  // Stops the app and takes no more changes.
+  void shut_down();
+
+ private:
+  using Turn = std::unique_lock<std::mutex>;
+
+  Turn take_turn();
+  Turn take_turn_if_deployed();
+  void follow_source();
+  void resume_release();
+  void run_latest();
+  void run_source(const Source& source);
+  void run_kept(int release, const Releases::Record& afterwards);
+  void run(int release, const std::function<void()>& commit);
+  void attempt(const std::string& what, const std::function<void()>& change);
+  void forget();
+  void publish(const std::function<void(AppStatus&)>& change);
+  std::optional<Source> source() const;
+  Releases& releases();
+
+  Services& services_;
+  const std::string name_;
+
+  std::mutex turn_;  // For the next four.
+  Runner runner_;
+  std::optional<Releases> releases_;
+  std::string refused_;  // The stamp of the source that last failed.
+  std::vector<std::filesystem::path> ignored_;
+
+  std::atomic<bool> closed_ = false;
+  std::atomic<bool> follow_pending_ = false;
+
+  mutable std::mutex status_mutex_;
+  std::optional<AppStatus> status_;
+};
+
+}  // namespace cattery::deploy

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/deploy/app.h"
+#include "server/deploy/watcher.h"
+
+namespace cattery::deploy {
+
+// All the apps of a home. Any thread may use it. It lasts until the process ends.
+class Deployer {
+ public:
+  // Starts the apps in webapps/, side by side and in the background, and follows that folder.
+  // Their requests wait meanwhile.
+  explicit Deployer(Services& services);
+
+  // Whether the apps that were there at the start have started or failed, and shut_down() has not
+  // been announced.
+  bool ready() const { return resuming_ == 0 && !stopping_; }
+
+  // By name.
+  std::vector<AppStatus> list() const;
+
+  // The app of that name, deployed or not. Throws Failure for a bad name.
+  App& app(const std::string& name);
+  // Throws Failure unless it is deployed.
+  App& deployed(const std::string& name) const;
+
+  // Readiness turns false, and webapps/ is followed no more.
+  void announce_shutdown() { stopping_ = true; }
+  // Stops every app, and gives up on those that take longer than `limit`.
+  void shut_down(std::chrono::milliseconds limit);
+
+ private:
+  void source_changed(const std::string& name);
+  std::vector<App*> all() const;
+
+  Services& services_;
+  mutable std::mutex mutex_;
+  std::map<std::string, std::unique_ptr<App>> apps_;
+  std::atomic<int> resuming_ = 0;
+  std::atomic<bool> stopping_ = false;
+  std::optional<Watcher> watcher_;
+};
+
+}  // namespace cattery::deploy

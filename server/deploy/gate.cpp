@@ -1,0 +1,39 @@
+#include "server/deploy/gate.h"
+
+#include "server/http/error_page.h"
+
+namespace cattery::deploy {
+
+void Gate::enter(std::shared_ptr<http::Exchange> exchange) {
+  std::unique_lock lock(mutex_);
+  if (holding_ && held_.size() < most_held_) return held_.push_back(std::move(exchange));
+  const bool overflow = holding_;
+  Lease lease = lease_;
+  lock.unlock();
+
+  if (overflow) return http::send_error(*exchange, 503, "This app is starting.");
+  if (!lease) return http::send_error(*exchange, 404, "This app is not running.");
+  bridge::HostedApp& app = *lease;
+  exchange->hold(std::move(lease));
+  app.serve(std::move(exchange));
+}
+
+void Gate::lead_to(Lease lease) {
+  std::vector<std::shared_ptr<http::Exchange>> held;
+  {
+    const std::lock_guard lock(mutex_);
+    lease_.swap(lease);
+    holding_ = false;
+    held.swap(held_);
+  }
+  for (auto& exchange : held) enter(std::move(exchange));
+}
+
+void Gate::hold() {
+  Lease old;
+  const std::lock_guard lock(mutex_);
+  old.swap(lease_);
+  holding_ = true;
+}
+
+}  // namespace cattery::deploy

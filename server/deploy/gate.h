@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "server/bridge/host.h"
+#include "server/http/exchange.h"
+
+namespace cattery::deploy {
+
+// Every exchange that enters a generation holds a copy of its lease. It has drained when the last
+// copy is gone.
+using Lease = std::shared_ptr<bridge::HostedApp>;
+
+// Decides which generation of an app gets a request. Any thread may use it.
+class Gate {
+ public:
+  explicit Gate(std::size_t most_held) : most_held_(most_held) {}
+
+  // Never waits.
+  void enter(std::shared_ptr<http::Exchange> exchange);
+
+  // Requests go to `lease` from now on, the held ones too. With none, they get 404.
+  void lead_to(Lease lease);
+  // Requests wait for the next lead_to().
+  void hold();
+
+ private:
+  const std::size_t most_held_;
+  std::mutex mutex_;
+  Lease lease_;
+  bool holding_ = false;
+  std::vector<std::shared_ptr<http::Exchange>> held_;
+};
+
+}  // namespace cattery::deploy

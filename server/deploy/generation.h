@@ -1,0 +1,52 @@
+#pragma once
+
+#include <filesystem>
+#include <future>
+#include <memory>
+#include <string>
+
+#include "server/deploy/gate.h"
+#include "server/deploy/services.h"
+#include "server/deploy/status.h"
+
+namespace cattery::deploy {
+
+// One run of one release, with its own files and class loader. Its steps are taken in this order,
+// one at a time. Its files go when it does.
+class Generation {
+ public:
+  // Unpacks and scans the WAR or folder `release`. No code of the app runs. Throws
+  // std::runtime_error.
+  Generation(Services& services, const std::string& app, int number,
+             const std::filesystem::path& release, const config::AppSettings& settings);
+  ~Generation();
+
+  // Throws std::runtime_error, or Failure if it times out. The later steps are still due then.
+  void start();
+  // Once.
+  Lease lease();
+
+  // Waits, within the drain timeout, until no exchange holds the lease.
+  void drain();
+  void stop();
+  // Hands the loader to the reaper. If the app's code never returns, neither does this.
+  void release();
+
+  const Start& report() const { return report_; }
+  const config::AppSettings& settings() const { return settings_; }
+
+ private:
+  void stage(const std::filesystem::path& release);
+
+  Services& services_;
+  const std::string name_;
+  const config::AppSettings settings_;
+  const std::filesystem::path folder_;
+  Start report_;
+  std::shared_ptr<bridge::HostedApp> app_;
+  std::shared_future<void> in_app_;  // Its start, then its stop.
+  std::shared_future<void> drained_;
+  unload::Reaper::Entry* retired_ = nullptr;
+};
+
+}  // namespace cattery::deploy

@@ -1,0 +1,112 @@
+#include "server/deploy/runner.h"
+
+#include "server/deploy/apart.h"
+#include "server/deploy/app_name.h"
+#include "server/log/log.h"
+
+namespace cattery::deploy {
+namespace {
+
+// Most generations stop at once, and a caller is then spared finding two of them running.
+constexpr auto kWaitForQuickStop = std::chrono::milliseconds(500);
+
+}  // namespace
+
+Runner::Runner(Services& services, std::string app)
+    : services_(services), name_(std::move(app)), gate_(services.config.http.queue) {}
+
+void Runner::replace(const std::filesystem::path& release, const config::AppSettings& settings,
+                     const std::function<void()>& commit) {
+  const std::shared_ptr<Generation> next = stage(release, settings);
+  if (settings.deploy.strategy == config::Strategy::stop_first) {
+    stop_then_start(next, commit);
+  } else {
+    start(next, commit);
+  }
+  serving_release_ = release;
+}
+
+std::shared_ptr<Generation> Runner::stage(const std::filesystem::path& release,
+                                          const config::AppSettings& settings) {
+  return std::make_shared<Generation>(services_, name_, ++last_generation_, release, settings);
+}
+
+void Runner::start(const std::shared_ptr<Generation>& next, const std::function<void()>& commit) {
+  try {
+    next->start();
+    commit();
+  } catch (const std::exception&) {
+    retire(next);
+    throw;
+  }
+  gate_.lead_to(next->lease());
+  services_.routes.set(context_path_of(name_), &gate_);
+  if (const auto old = std::exchange(serving_, next)) {
+    retire(old);
+    stops_.back().wait_for(kWaitForQuickStop);
+  }
+}
+
+void Runner::stop_then_start(const std::shared_ptr<Generation>& next,
+                             const std::function<void()>& commit) {
+  if (!serving_) {
+    await_stops();
+    return start(next, commit);
+  }
+  const config::AppSettings old_settings = serving_->settings();
+  gate_.hold();
+  retire(std::move(serving_));
+  await_stops();
+  try {
+    start(next, commit);
+  } catch (const std::exception&) {
+    await_stops();
+    try {
+      start(stage(serving_release_, old_settings), [] {});
+    } catch (const std::exception& error) {
+      log::error("{}: the release that was serving did not start again.\n{}", name_, error.what());
+      gate_.lead_to(nullptr);
+    }
+    throw;
+  }
+}
+
+void Runner::hold_requests() {
+  gate_.hold();
+  services_.routes.set(context_path_of(name_), &gate_);
+}
+
+void Runner::stop() {
+  gate_.lead_to(nullptr);
+  if (serving_) retire(std::move(serving_));
+  await_stops();
+}
+
+void Runner::withdraw() {
+  services_.routes.set(context_path_of(name_), nullptr);
+  stop();
+}
+
+void Runner::retire(std::shared_ptr<Generation> generation) {
+  std::erase_if(stops_,
+                [](const auto& stop) { return done_within(stop, std::chrono::seconds(0)); });
+  const auto stopped = std::make_shared<std::promise<void>>();
+  stops_.emplace_back(stopped->get_future());
+  run_apart("retire", [this, generation = std::move(generation), stopped] {
+    try {
+      generation->drain();
+      generation->stop();
+      stopped->set_value();
+      generation->release();
+    } catch (const std::exception& error) {
+      log::error("{}: generation {} could not be retired.\n{}", name_,
+                 generation->report().generation, error.what());
+    }
+  });
+}
+
+void Runner::await_stops() {
+  for (const auto& stop : std::exchange(stops_, {})) stop.wait();
+}
+
+}  // namespace cattery::deploy

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "server/bridge/host.h"
+#include "server/deploy/home.h"
+#include "server/deploy/routes.h"
+#include "server/unload/reaper.h"
+
+namespace cattery::deploy {
+
+// What all apps share. It lasts until the process ends.
+struct Services {
+  const Home home;
+  const config::Config config;  // As it was when the server started.
+  bridge::Host& host;
+  unload::Reaper& reaper;
+  Routes routes{};
+};
+
+}  // namespace cattery::deploy

@@ -1,0 +1,97 @@
+#include "server/deploy/source.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <linux/magic.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
+
+#include <algorithm>
+#include <array>
+#include <boost/crc.hpp>
+#include <csignal>
+
+#include "server/deploy/app_name.h"
+#include "server/deploy/files.h"
+#include "server/http/open_file.h"
+
+namespace cattery::deploy {
+namespace {
+
+std::string deep_stamp(const fs::path& root) {
+  if (!fs::is_directory(root)) return shallow_stamp(root);
+  boost::crc_optimal<64, 0x42f0e1eba9ea3693> sum;
+  for (const fs::path& path : list_below(root)) {
+    // A folder's own times also move when a file comes and goes again.
+    const std::string line =
+        path.string() + (fs::is_directory(root / path) ? "/" : shallow_stamp(root / path));
+    sum.process_bytes(line.data(), line.size());
+  }
+  return fmt::format("{:016x}", sum.checksum());
+}
+
+// The kernel refuses a read lease on a file that is open for writing. It gives leases only to a
+// file's owner and to root, so for other users the answer is no.
+bool is_open_for_writing(const fs::path& path) {
+  const http::OpenFile file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  if (!file) return false;
+  // A writer that comes during the lease raises a signal, by default one that ends the process.
+  ::fcntl(file.get(), F_SETSIG, SIGURG);
+  if (::fcntl(file.get(), F_SETLEASE, F_RDLCK) == 0 || errno != EAGAIN) return false;
+  // Network file systems refuse any lease that their server has not delegated to them.
+  constexpr std::array<std::int64_t, 3> kRemote{NFS_SUPER_MAGIC, CIFS_SUPER_MAGIC,
+                                                SMB2_SUPER_MAGIC};
+  struct statfs volume{};
+  return ::fstatfs(file.get(), &volume) == 0 && !std::ranges::count(kRemote, volume.f_type);
+}
+
+}  // namespace
+
+std::map<std::string, std::vector<fs::path>> list_sources(const fs::path& webapps) {
+  std::map<std::string, std::vector<fs::path>> sources;
+  if (!fs::exists(webapps)) return sources;
+  std::vector<std::pair<bool, fs::path>> entries;
+  for (const auto& entry : fs::directory_iterator(webapps)) {
+    std::error_code unreadable;
+    const bool is_folder = entry.is_directory(unreadable);
+    if (is_folder || entry.is_regular_file(unreadable))
+      entries.emplace_back(is_folder, entry.path());
+  }
+  std::ranges::sort(entries);
+  for (const auto& [is_folder, path] : entries) {
+    if (auto name = app_name_of(path.filename().string(), is_folder))
+      sources[*name].push_back(path);
+  }
+  return sources;
+}
+
+std::string shallow_stamp(const fs::path& path) {
+  struct stat status{};
+  ::stat(path.c_str(), &status);
+  // A copy may keep the size and the modification time, but no program can set the change time.
+  return fmt::format("{}-{}-{}.{}", status.st_ino, status.st_size, status.st_ctim.tv_sec,
+                     status.st_ctim.tv_nsec);
+}
+
+std::optional<Source> Source::find(const fs::path& webapps, const std::string& app) {
+  const std::vector<fs::path> entries = list_sources(webapps)[app];
+  if (entries.empty()) return std::nullopt;
+  return Source{entries.front(), deep_stamp(entries.front()), {entries.begin() + 1, entries.end()}};
+}
+
+std::string Source::label() const {
+  return path.filename().string() + (fs::is_directory(path) ? "/" : "");
+}
+
+bool Source::is_arriving() const {
+  if (!fs::is_directory(path)) return is_open_for_writing(path);
+  std::vector<fs::path> files = list_below(path);
+  std::erase_if(files, [this](const fs::path& file) { return fs::is_directory(path / file); });
+  return files.empty() || std::ranges::any_of(files, [this](const fs::path& file) {
+           return is_open_for_writing(path / file);
+         });
+}
+
+bool Source::has_changed() const { return deep_stamp(path) != stamp; }
+
+}  // namespace cattery::deploy

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <vector>
+
+namespace cattery::deploy {
+
+enum class AppState { starting, serving, stopped, failed };
+
+// How a generation came up.
+struct Start {
+  int generation = 0;  // 0 before the first.
+  std::chrono::system_clock::time_point at;
+  std::chrono::milliseconds unpacking{};
+  std::chrono::milliseconds scanning{};
+  std::chrono::milliseconds starting{};
+  std::vector<std::string> warnings;
+};
+
+struct AppStatus {
+  std::string name;
+  std::string path;  // "/" for ROOT.
+  AppState state = AppState::starting;
+  Start start;        // Of the generation that serves, or last did.
+  std::string error;  // Why the last change failed, if it did.
+};
+
+}  // namespace cattery::deploy

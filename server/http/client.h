@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cattery::http {
+
+struct ClientRequest {
+  std::string base_url;  // Such as "http://127.0.0.1:8081".
+  std::string method;
+  std::vector<std::string> segments;  // Of the path below the base, not yet encoded.
+  std::string bearer_token;
+  std::filesystem::path body;  // May be empty.
+};
+
+struct ClientResponse {
+  int status = 0;
+  std::string body;
+};
+
+// Makes one request and waits for its answer. Throws std::runtime_error, naming the URL.
+ClientResponse fetch(const ClientRequest& request);
+
+}  // namespace cattery::http

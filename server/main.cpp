@@ -1,0 +1,3 @@
+#include "server/cli/commands.h"
+
+int main(int argc, char** argv) { return cattery::cli::execute(argc, argv); }

@@ -1,0 +1,180 @@
+#include "tests/support/server.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <boost/algorithm/string/replace.hpp>
+#include <chrono>
+#include <iostream>
+#include <thread>
+
+namespace cattery::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<char*> as_argv(std::vector<std::string>& words) {
+  std::vector<char*> pointers;
+  pointers.reserve(words.size() + 1);
+  for (std::string& word : words) pointers.push_back(word.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+// Runs in the folder of `out`, and is killed if the test program dies.
+pid_t spawn_cattery(std::vector<std::string> arguments, std::vector<std::string> environment,
+                    const fs::path& out, const fs::path& err) {
+  arguments.insert(arguments.begin(), build_dir() / "bin/cattery");
+  for (char** each = environ; *each; ++each) environment.emplace_back(*each);
+  const std::vector<char*> argv = as_argv(arguments);
+  const std::vector<char*> envp = as_argv(environment);
+  const fs::path folder = out.parent_path();
+  write_file(out, "");
+  write_file(err, "");
+  const pid_t pid = ::fork();
+  if (pid != 0) return pid;
+  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+  ::dup2(::open(out.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC), STDOUT_FILENO);
+  ::dup2(::open(err.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC), STDERR_FILENO);
+  if (::chdir(folder.c_str()) == 0) ::execve(argv[0], argv.data(), envp.data());
+  ::_exit(127);
+}
+
+bool has_ended(pid_t pid) {
+  siginfo_t info{};
+  return ::waitid(P_PID, pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+}
+
+int exit_code_of(pid_t pid) {
+  if (!eventually([&] { return has_ended(pid); })) {
+    ADD_FAILURE() << "cattery did not end";
+    ::kill(pid, SIGKILL);
+  }
+  int status = 0;
+  ::waitpid(pid, &status, 0);
+  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+std::uint16_t port_after(const std::string& log, const std::string& words) {
+  const std::string start = words + " http://127.0.0.1:";
+  const std::size_t at = log.find(start);
+  return at == std::string::npos ? 0 : std::stoi(log.substr(at + start.size(), 6));
+}
+
+}  // namespace
+
+bool eventually(const std::function<bool()>& condition) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
+  while (!condition()) {
+    if (std::chrono::steady_clock::now() > deadline) return false;
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  return true;
+}
+
+CommandResult run_cattery(const std::vector<std::string>& arguments,
+                          const std::vector<std::string>& environment) {
+  const TempDir output;
+  const int code =
+      exit_code_of(spawn_cattery(arguments, environment, output / "out", output / "err"));
+  return {code, read_file(output / "out"), read_file(output / "err")};
+}
+
+Server::Server() { configure(""); }
+
+Server::~Server() {
+  if (pid_ != 0) {
+    EXPECT_FALSE(has_ended(pid_)) << "The server ended by itself.";
+    stop(SIGKILL);
+  }
+  if (testing::Test::HasFailure() || std::uncaught_exceptions() > 0) {
+    const std::string all = log();
+    std::cerr << "--- The server's log:\n"
+              << all.substr(all.size() - std::min<std::size_t>(all.size(), 20'000));
+  }
+}
+
+Server& Server::configure(std::string_view yaml) {
+  std::string text = fmt::format("\n{}\n", yaml);
+  for (const std::string section : {"\nhttp:\n", "\nadmin:\n"}) {
+    if (text.find(section) == std::string::npos) text += section;
+    boost::replace_first(text, section, section + "  listen: 127.0.0.1:0\n");
+  }
+  write_file(home() / "conf/cattery.yaml", text.substr(1));
+  return *this;
+}
+
+Server& Server::start() {
+  const fs::path file = output_ / "log";
+  pid_ = spawn_cattery({"run", "--home", home()}, {"JAVA_TOOL_OPTIONS=-Xcheck:jni"}, file, file);
+  const bool ready = eventually([this] {
+    if (has_ended(pid_)) throw std::runtime_error("The server did not start:\n" + log());
+    const std::string text = log();
+    port_ = port_after(text, "Serving");
+    admin_port_ = port_after(text, "Admin endpoint at");
+    return port_ != 0 && Connection(admin_port_).request("GET", "/readyz").status == 200;
+  });
+  if (!ready) throw std::runtime_error("The server did not get ready.");
+  return *this;
+}
+
+int Server::stop(int signal) {
+  this->signal(signal);
+  return wait();
+}
+
+void Server::signal(int signal) const {
+  if (pid_ == 0) throw std::logic_error("The server is not running.");
+  ::kill(pid_, signal);
+}
+
+int Server::wait() {
+  const int code = exit_code_of(std::exchange(pid_, 0));
+  const std::string text = log();
+  for (const char* sign : {"in native method", "WARNING: JNI", "A fatal error has been detected"}) {
+    const std::size_t at = text.find(sign);
+    if (at != std::string::npos) ADD_FAILURE() << text.substr(at, 2000);
+  }
+  return code;
+}
+
+void Server::deploy(std::string_view name, const War& war) const {
+  const Response response = try_deploy(name, war);
+  if (response.status >= 300) throw std::runtime_error("The deploy failed: " + response.body);
+}
+
+Response Server::try_deploy(std::string_view name, const War& war) const {
+  return admin("PUT", "/api/apps/" + boost::replace_all_copy(std::string(name), "#", "%23"),
+               war.bytes());
+}
+
+Response Server::get(std::string_view target, const Headers& headers) const {
+  return request("GET", target, headers);
+}
+
+Response Server::request(std::string_view method, std::string_view target, const Headers& headers,
+                         std::string_view body) const {
+  return connect().request(method, target, headers, body);
+}
+
+Response Server::admin(std::string_view method, std::string_view target,
+                       std::string_view body) const {
+  return Connection(admin_port_)
+      .request(method, target, {{"Authorization", "Bearer " + token()}}, body);
+}
+
+std::string Server::token() const { return read_file(home() / "work/admin.token"); }
+
+std::string Server::log() const {
+  return fs::exists(output_ / "log") ? read_file(output_ / "log") : "";
+}
+
+bool Server::logs(std::string_view text) const {
+  return eventually([&] { return log().find(text) != std::string::npos; });
+}
+
+}  // namespace cattery::test
