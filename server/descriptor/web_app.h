@@ -93,7 +93,7 @@ struct WebApp {
   std::vector<Initializer> initializers;
 
   SessionConfig session;
-  Params mime_mappings;  // From an extension, in lower case and without its dot.
+  Params mime_mappings;                    // From an extension, in lower case and without its dot.
   std::vector<std::string> welcome_files;  // The usual index pages, unless the app lists its own.
   std::vector<ErrorPage> error_pages;
   Params locale_encodings;  // From a locale as the app wrote it, such as "ja" or "ja_JP".

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "server/descriptor/part.h"
+
+namespace cattery::descriptor {
+
+// One app from `parts`, by the rules of Servlet 6.1 section 8.2.3. The first part is web.xml's, and
+// lists keep the parts' order. Throws std::runtime_error if two parts of one rank disagree on a
+// value that no earlier rank settles, or if a mapping is wrong.
+WebApp merge(const std::vector<Part>& parts);
+
+}  // namespace cattery::descriptor

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "server/descriptor/part.h"
+#include "server/descriptor/xml.h"
+
+namespace cattery::descriptor {
+
+// Reads a web.xml or a web-fragment.xml of any version, apart from its ordering. An element that it
+// does not know gives a warning. Throws std::runtime_error.
+Part read_descriptor(const Document& document, Rank rank);
+
+// Lays the parameters of a META-INF/context.xml over `app`, and warns of the settings it ignores.
+void read_context_xml(const Document& document, WebApp& app);
+
+}  // namespace cattery::descriptor
