@@ -47,3 +47,6 @@ foreach(folder ${folders})
   add_test(NAME ${name} COMMAND ${name}-test --gtest_brief=1)
   set_tests_properties(${name} PROPERTIES TIMEOUT 1200)
 endforeach()
+
+add_subdirectory(apps)
+add_dependencies(e2e-apps-test examples)
