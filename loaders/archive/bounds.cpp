@@ -11,14 +11,14 @@
 namespace cattery::archive {
 namespace {
 
-constexpr std::string_view entry_mark = "PK\3\4";
-constexpr std::string_view directory_mark = "PK\1\2";
-constexpr std::string_view end_mark = "PK\5\6";
-constexpr std::string_view end64_mark = "PK\6\6";
-constexpr std::uint64_t end_size = 22;
-constexpr std::uint64_t end64_size = 56 + 20;  // The record and its locator.
-constexpr std::uint64_t longest_comment = 0xffff;
-constexpr std::uint64_t longest_script = 64 << 10;
+constexpr std::string_view kEntryMark = "PK\3\4";
+constexpr std::string_view kDirectoryMark = "PK\1\2";
+constexpr std::string_view kEndMark = "PK\5\6";
+constexpr std::string_view kEnd64Mark = "PK\6\6";
+constexpr std::uint64_t kEndSize = 22;
+constexpr std::uint64_t kEnd64Size = 56 + 20;  // The record and its locator.
+constexpr std::uint64_t kLongestComment = 0xffff;
+constexpr std::uint64_t kLongestScript = 64 << 10;
 
 // Shorter than `count` where the file is.
 std::string read_at(int descriptor, std::uint64_t offset, std::uint64_t count) {
@@ -39,10 +39,10 @@ std::optional<std::uint64_t> start_of(int descriptor, std::uint64_t position,
                                       std::string_view record) {
   std::uint64_t directory_size = number<4>(record, 12);
   std::uint64_t directory_offset = number<4>(record, 16);
-  if (position >= end64_size) {
-    const std::string wide = read_at(descriptor, position - end64_size, end64_size);
-    if (wide.size() == end64_size && wide.starts_with(end64_mark)) {
-      position -= end64_size;
+  if (position >= kEnd64Size) {
+    const std::string wide = read_at(descriptor, position - kEnd64Size, kEnd64Size);
+    if (wide.size() == kEnd64Size && wide.starts_with(kEnd64Mark)) {
+      position -= kEnd64Size;
       directory_size = number<8>(wide, 40);
       directory_offset = number<8>(wide, 48);
     }
@@ -51,11 +51,11 @@ std::optional<std::uint64_t> start_of(int descriptor, std::uint64_t position,
   const std::uint64_t directory = position - directory_size;
   const std::uint64_t start = directory - directory_offset;
   if (directory_size == 0) return position == 0 ? std::optional(start) : std::nullopt;
-  if (read_at(descriptor, directory, directory_mark.size()) != directory_mark) return {};
+  if (read_at(descriptor, directory, kDirectoryMark.size()) != kDirectoryMark) return {};
 
   // Half a WAR can end in a whole jar, but then the WAR's own entries come before that one's.
-  const std::string before = read_at(descriptor, 0, std::min(start, longest_script));
-  if (before.find(entry_mark) != std::string::npos) return {};
+  const std::string before = read_at(descriptor, 0, std::min(start, kLongestScript));
+  if (before.find(kEntryMark) != std::string::npos) return {};
   return start;
 }
 
@@ -65,15 +65,15 @@ std::optional<Bounds> find_bounds(int descriptor) {
   struct stat status{};
   if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode)) return {};
   const auto size = static_cast<std::uint64_t>(status.st_size);
-  const std::uint64_t tail_start = size - std::min(size, end_size + longest_comment);
+  const std::uint64_t tail_start = size - std::min(size, kEndSize + kLongestComment);
   const std::string tail = read_at(descriptor, tail_start, size - tail_start);
 
   for (std::size_t at = tail.size(); at > 0;) {
-    at = tail.rfind(end_mark, at - 1);
+    at = tail.rfind(kEndMark, at - 1);
     if (at == std::string::npos) break;
     const std::string_view record = std::string_view(tail).substr(at);
-    if (record.size() < end_size) continue;
-    const std::uint64_t record_size = end_size + number<2>(record, 20);
+    if (record.size() < kEndSize) continue;
+    const std::uint64_t record_size = kEndSize + number<2>(record, 20);
     if (record.size() < record_size) continue;
     if (const auto start = start_of(descriptor, tail_start + at, record)) {
       return Bounds{*start, tail_start + at + record_size - *start};

@@ -32,7 +32,8 @@ Plan make_plan(const Zip& zip, std::string_view prefix) {
     if (path.empty() || path == "." || path == "/") continue;
     if (path.is_absolute() || *path.begin() == "..") {
       refuse(zip, fmt::format("the entry {} would land outside its folder. Pack it again with "
-                              "names that are relative to its top.", entry.name));
+                              "names that are relative to its top.",
+                              entry.name));
     }
     if (entry.is_link) {
       refuse(zip, fmt::format("the entry {} is a symbolic link. Pack the file itself instead.",
@@ -53,11 +54,13 @@ void check_names(const Zip& zip, const Plan& plan) {
   }
 }
 
-// Returns what is left of the limits. The stated sizes will do, since reading holds entries to them.
+// Returns what is left of the limits. The stated sizes will do, since reading holds entries to
+// them.
 Limits spend(const Zip& zip, const Plan& plan, Limits limits) {
   if (plan.size() > limits.entries) {
-    refuse(zip, fmt::format("it has {} entries, and the limit is {}. Keep bulk data outside the app.",
-                            plan.size(), limits.entries));
+    refuse(zip,
+           fmt::format("it has {} entries, and the limit is {}. Keep bulk data outside the app.",
+                       plan.size(), limits.entries));
   }
   limits.entries -= plan.size();
 
@@ -66,13 +69,16 @@ Limits spend(const Zip& zip, const Plan& plan, Limits limits) {
     const std::uint64_t size = zip.entries()[index].size;
     if (size > limits.bytes - total) {
       refuse(zip, fmt::format("it unpacks to more than the limit of {} bytes. Keep bulk data "
-                              "outside the app.", limits.bytes));
+                              "outside the app.",
+                              limits.bytes));
     }
     total += size;
   }
   if (total > limits.ratio_from && total / limits.ratio > fs::file_size(zip.file())) {
-    refuse(zip, fmt::format("it unpacks to {} bytes, over {} times its size, as a zip bomb does. If "
-                            "that is intended, pack it without compression.", total, limits.ratio));
+    refuse(zip,
+           fmt::format("it unpacks to {} bytes, over {} times its size, as a zip bomb does. If "
+                       "that is intended, pack it without compression.",
+                       total, limits.ratio));
   }
   limits.bytes -= total;
   limits.ratio_from -= std::min(total, limits.ratio_from);

@@ -29,8 +29,8 @@ struct StreamCloser {
 using Stream = std::unique_ptr<std::FILE, StreamCloser>;
 using Handle = std::unique_ptr<zip_t, Closer<zip_discard>>;
 
-constexpr std::uint64_t largest_read = std::uint64_t{1} << 30;
-constexpr std::uint64_t piece_size = 64 << 10;
+constexpr std::uint64_t kLargestRead = std::uint64_t{1} << 30;
+constexpr std::uint64_t kPieceSize = 64 << 10;
 
 Error damaged(const fs::path& file, std::string_view cause) {
   return Error(
@@ -41,17 +41,20 @@ Handle open_zip(const fs::path& file) {
   const std::string name = file.filename();
   Stream stream(std::fopen(file.c_str(), "rbe"));
   if (!stream) {
-    throw Error(fmt::format("{} cannot be opened: {}.", name, std::generic_category().message(errno)));
+    throw Error(
+        fmt::format("{} cannot be opened: {}.", name, std::generic_category().message(errno)));
   }
   const auto bounds = find_bounds(fileno(stream.get()));
   if (!bounds && begins_like_zip(fileno(stream.get()))) {
-    throw Incomplete(fmt::format(
-        "{} is not a complete zip archive: its end is missing. Let the copy finish, or copy it again.",
-        name));
+    throw Incomplete(
+        fmt::format("{} is not a complete zip archive: its end is missing. Let the copy finish, or "
+                    "copy it again.",
+                    name));
   }
   if (!bounds) {
     throw Error(fmt::format(
-        "{} is not a zip archive, as a WAR or a jar must be. Check that it is the right file.", name));
+        "{} is not a zip archive, as a WAR or a jar must be. Check that it is the right file.",
+        name));
   }
 
   zip_error_t error;
@@ -71,10 +74,10 @@ Handle open_zip(const fs::path& file) {
 
 // The ordinary time of an entry has no zone, so the extended one is better where there is one.
 std::time_t modification_time(zip_t* zip, const zip_stat_t& status) {
-  constexpr zip_uint16_t extended_timestamp = 0x5455;
+  constexpr zip_uint16_t kExtendedTimestamp = 0x5455;
   zip_uint16_t length = 0;
-  const zip_uint8_t* field = zip_file_extra_field_get_by_id(zip, status.index, extended_timestamp, 0,
-                                                            &length, ZIP_FL_CENTRAL);
+  const zip_uint8_t* field = zip_file_extra_field_get_by_id(zip, status.index, kExtendedTimestamp,
+                                                            0, &length, ZIP_FL_CENTRAL);
   if (!field || length < 5 || (field[0] & 1) == 0) return status.mtime;
   return boost::endian::load_little_u32(field + 1);
 }
@@ -119,7 +122,7 @@ const std::vector<Entry>& Zip::entries() const { return state_->entries; }
 
 std::string Zip::read(std::size_t index) const {
   const Entry& entry = state_->entries.at(index);
-  if (entry.size >= largest_read) {
+  if (entry.size >= kLargestRead) {
     throw Error(fmt::format("{} in {} is too large to be read into memory: {} bytes.", entry.name,
                             file().filename().string(), entry.size));
   }
@@ -144,7 +147,7 @@ void Zip::stream(std::size_t index, const std::function<void(std::string_view)>&
   }
 
   // The checksum is compared by the read that finds the end.
-  std::string piece(std::min(entry.size, piece_size) + 1, '\0');
+  std::string piece(std::min(entry.size, kPieceSize) + 1, '\0');
   std::uint64_t total = 0;
   while (const zip_int64_t got = zip_fread(opened.get(), piece.data(), piece.size())) {
     if (got < 0) throw failure(zip_file_strerror(opened.get()));

@@ -36,7 +36,8 @@ class SourceList {
       // Builds put all sorts of files in Class-Path, and Java passes over those that are no jars.
       if (role == Source::Role::referenced) return;
       // No longer an archive::Incomplete: whatever holds this jar has arrived in full.
-      throw std::runtime_error(fmt::format("{}/{}", fs::path(name).parent_path().string(), failure.what()));
+      throw std::runtime_error(
+          fmt::format("{}/{}", fs::path(name).parent_path().string(), failure.what()));
     }
   }
 

@@ -15,8 +15,8 @@ namespace cattery::classpath {
 // built, so any thread may read it. It owns its archives, which stay open until it is destroyed.
 class ClassPathIndex {
  public:
-  // Of the app unpacked in `root`: WEB-INF/classes, the jars of WEB-INF/lib by name, then what their
-  // manifests' Class-Path names inside `root`. `java_version` is the runtime's, such as 17.
+  // Of the app unpacked in `root`: WEB-INF/classes, the jars of WEB-INF/lib by name, then what
+  // their manifests' Class-Path names inside `root`. `java_version` is the runtime's, such as 17.
   // Throws std::runtime_error naming a jar that cannot be read.
   static std::shared_ptr<const ClassPathIndex> of_app(const std::filesystem::path& root,
                                                       int java_version);

@@ -19,22 +19,22 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view versions_folder = "META-INF/versions/";
+constexpr std::string_view kVersionsFolder = "META-INF/versions/";
 
 // '!' is escaped too, since "!/" ends the jar's part of a jar: URL.
 std::string escaped(const std::string& path) {
-  static constexpr auto plain =
+  static constexpr auto kPlain =
       boost::urls::unreserved_chars + boost::urls::grammar::lut_chars("/$&'()*+,:@");
-  return boost::urls::encode(path, plain);
+  return boost::urls::encode(path, kPlain);
 }
 
 // What `stored`, under META-INF/versions/, stands for on this runtime.
 std::optional<ResourceEntry> versioned(const ResourceEntry& stored, int java_version) {
-  if (!stored.path.starts_with(versions_folder)) return {};
+  if (!stored.path.starts_with(kVersionsFolder)) return {};
   ResourceEntry entry = stored;
   const char* end = stored.path.data() + stored.path.size();
   const char* rest =
-      std::from_chars(stored.path.data() + versions_folder.size(), end, entry.release).ptr;
+      std::from_chars(stored.path.data() + kVersionsFolder.size(), end, entry.release).ptr;
   if (entry.release < 8 || entry.release > java_version || *rest != '/') return {};
   entry.path.assign(rest + 1, end);
   if (entry.path == "META-INF" || entry.path.starts_with("META-INF/")) return {};
@@ -74,7 +74,7 @@ std::string ResourceEntry::url() const {
   const std::string own = escaped(path) + (is_folder && !path.empty() ? "/" : "");
   if (!source->is_jar()) return source->url() + own;
   if (release == 0) return fmt::format("jar:{}!/{}", source->url(), own);
-  return fmt::format("jar:{}!/{}{}/{}", source->url(), versions_folder, release, own);
+  return fmt::format("jar:{}!/{}{}/{}", source->url(), kVersionsFolder, release, own);
 }
 
 Source::Source(fs::path location, std::string name, Role role, int java_version)

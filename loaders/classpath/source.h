@@ -55,7 +55,8 @@ class Source {
   const Manifest& manifest() const { return manifest_; }
   // The file: URL of the jar, or of the folder with a closing slash.
   const std::string& url() const { return url_; }
-  // A hash of a jar's names, sizes and checksums, which is the same for a copy of it; 0 for a folder.
+  // A hash of a jar's names, sizes and checksums, which is the same for a copy of it; 0 for a
+  // folder.
   std::uint64_t fingerprint() const { return fingerprint_; }
 
   // Sorted by path. A multi-release jar shows each path in the version that the runtime gets. What

@@ -37,7 +37,8 @@ class LoaderTree {
   // The class paths above an app with these settings, nearest first: its shared list, then common.
   // They last as long as the tree. A list is read when it is first asked for, which throws
   // std::runtime_error if one of its jars is damaged.
-  std::vector<const classpath::ClassPathIndex*> parents(JNIEnv* env, const config::Loader& settings);
+  std::vector<const classpath::ClassPathIndex*> parents(JNIEnv* env,
+                                                        const config::Loader& settings);
 
  private:
   friend class AppLoader;
