@@ -84,6 +84,16 @@
                   <version>2.0.17</version>
                 </artifactItem>
                 <artifactItem>
+                  <groupId>jakarta.websocket</groupId>
+                  <artifactId>jakarta.websocket-api</artifactId>
+                  <version>2.2.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>jakarta.websocket</groupId>
+                  <artifactId>jakarta.websocket-client-api</artifactId>
+                  <version>2.2.0</version>
+                </artifactItem>
+                <artifactItem>
                   <groupId>javax.servlet</groupId>
                   <artifactId>javax.servlet-api</artifactId>
                   <version>4.0.1</version>

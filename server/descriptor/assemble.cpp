@@ -9,6 +9,7 @@
 
 #include "server/descriptor/annotations.h"
 #include "server/descriptor/initializers.h"
+#include "server/descriptor/mappings.h"
 #include "server/descriptor/merge.h"
 #include "server/descriptor/ordering.h"
 #include "server/descriptor/refusals.h"
@@ -37,12 +38,15 @@ class Assembler {
 
   WebApp assemble() {
     if (context_xml_) refusals_.check_context_xml(*context_xml_);
-    WebApp app = merge_parts();
+    std::vector<Part> parts = read_parts();
+    WebApp app = merge(parts);
     std::erase_if(app.listeners, starts_bundled_tomcat);
     refusals_.check_files(root_, app);
     refusals_.check_classes(catalog_, sources_, app);
-    refusals_.enforce();
+    refusals_.enforce();  // Before the mappings, which may name Tomcat's servlet "jsp".
 
+    map_servlets(parts, app);
+    map_filters(parts, app);
     if (context_xml_) read_context_xml(*context_xml_, app);
     if (!app.metadata_complete) apply_servlet_annotations(catalog_, app);
     app.initializers = match_initializers(all_initializer_names(), catalog_);
@@ -97,16 +101,6 @@ class Assembler {
       read_annotations(catalog_, *source, parts);
     }
     return parts;
-  }
-
-  WebApp merge_parts() {
-    try {
-      return merge(read_parts());
-    } catch (const std::runtime_error&) {
-      // A refusal may be the cause, as with a mapping for Tomcat's servlet "jsp".
-      refusals_.enforce();
-      throw;
-    }
   }
 
   // The outermost parent's come first, since a library's initializer may rely on the server's.

@@ -6,8 +6,6 @@
 #include <map>
 #include <stdexcept>
 
-#include "server/descriptor/mappings.h"
-
 namespace cattery::descriptor {
 namespace {
 
@@ -149,8 +147,6 @@ WebApp merge(const std::vector<Part>& parts) {
   app.distributable = std::ranges::all_of(
       parts, [](const Part& part) { return part.rank > Rank::fragment || part.app.distributable; });
   if (app.welcome_files.empty()) app.welcome_files = {"index.html", "index.htm"};
-  map_servlets(parts, app);
-  map_filters(parts, app);
   return app;
 }
 

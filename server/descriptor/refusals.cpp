@@ -150,9 +150,7 @@ void Refusals::check_context_xml(const Document& context) {
 }
 
 void Refusals::check_files(const std::filesystem::path& root, WebApp& app) {
-  for (const char* path : {"WEB-INF/tomcat-web.xml", "WEB-INF/rewrite.config"}) {
-    if (exists(root / path)) add(Need::tomcat, path);
-  }
+  if (const char* path = "WEB-INF/tomcat-web.xml"; exists(root / path)) add(Need::tomcat, path);
   std::set<std::string> pages;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(root)) {
     if (entry.path().extension() == ".jsp" || entry.path().extension() == ".jspx") {
