@@ -3,7 +3,6 @@ package cattery.servlet;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.RequestDispatcher;
-import jakarta.servlet.ServletConnection;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.ServletInputStream;
@@ -11,9 +10,7 @@ import jakarta.servlet.ServletRequest;
 import jakarta.servlet.ServletRequestWrapper;
 import jakarta.servlet.ServletResponse;
 import jakarta.servlet.SessionTrackingMode;
-import jakarta.servlet.http.Cookie;
 import jakarta.servlet.http.HttpServletMapping;
-import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpSession;
 import jakarta.servlet.http.HttpUpgradeHandler;
@@ -26,27 +23,20 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Enumeration;
-import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
 
 /**
  * The request that an app sees. A forward or an include changes its {@link Dispatch} in place of
  * wrapping it, so the app's own wrappers reach the target untouched.
  */
-public final class Request implements HttpServletRequest {
-  private final Cycle cycle;
-  private final Head head;
+public final class Request extends ReceivedRequest {
   private Dispatch dispatch;
   private Attributes attributes;
   private RequestContent content;
   private SessionTracker tracker;
-  private Cookie[] cookies;
-  private Peer peer;
 
   Request(Cycle cycle, Head head, Route route) {
-    this.cycle = cycle;
-    this.head = head;
+    super(cycle, head);
     dispatch = Dispatch.initial(head, route);
   }
 
@@ -64,11 +54,6 @@ public final class Request implements HttpServletRequest {
 
   Cycle cycle() {
     return cycle;
-  }
-
-  Head head() {
-    cycle.requireLive();
-    return head;
   }
 
   Dispatch dispatch() {
@@ -98,7 +83,7 @@ public final class Request implements HttpServletRequest {
   RequestContent content() {
     cycle.requireLive();
     if (content == null) {
-      content = new RequestContent(cycle, head);
+      content = new RequestContent(cycle, head());
     }
     return content;
   }
@@ -119,14 +104,6 @@ public final class Request implements HttpServletRequest {
     if (content != null) {
       content.deleteUploads();
     }
-  }
-
-  private Peer peer() {
-    cycle.requireLive();
-    if (peer == null) {
-      peer = Peer.of(cycle.id(), head);
-    }
-    return peer;
   }
 
   @Override
@@ -152,32 +129,6 @@ public final class Request implements HttpServletRequest {
   @Override
   public String getMethod() {
     return dispatch().method();
-  }
-
-  @Override
-  public String getProtocol() {
-    return head().http10() ? "HTTP/1.0" : "HTTP/1.1";
-  }
-
-  @Override
-  public String getScheme() {
-    return "http";
-  }
-
-  @Override
-  public boolean isSecure() {
-    return peer().isSecure();
-  }
-
-  @Override
-  public String getServerName() {
-    String host = head().host();
-    return host != null ? host : getLocalName();
-  }
-
-  @Override
-  public int getServerPort() {
-    return head().host() != null ? head.port() : getLocalPort();
   }
 
   @Override
@@ -238,80 +189,6 @@ public final class Request implements HttpServletRequest {
   @Override
   public ServletContext getServletContext() {
     return cycle.app().context();
-  }
-
-  @Override
-  public String getHeader(String name) {
-    return head().headers().first(name);
-  }
-
-  @Override
-  public Enumeration<String> getHeaders(String name) {
-    return Collections.enumeration(head().headers().all(name));
-  }
-
-  @Override
-  public Enumeration<String> getHeaderNames() {
-    return Collections.enumeration(head().headers().names());
-  }
-
-  @Override
-  public int getIntHeader(String name) {
-    String value = getHeader(name);
-    return value == null ? -1 : Integer.parseInt(value);
-  }
-
-  @Override
-  public long getDateHeader(String name) {
-    String value = getHeader(name);
-    return value == null ? -1 : HttpDates.parse(value);
-  }
-
-  @Override
-  public Cookie[] getCookies() {
-    cycle.requireLive();
-    if (cookies == null) {
-      cookies = Cookies.parse(cycle.id());
-    }
-    return cookies.length == 0 ? null : cookies;
-  }
-
-  @Override
-  public Locale getLocale() {
-    return head().locales().get(0);
-  }
-
-  @Override
-  public Enumeration<Locale> getLocales() {
-    return Collections.enumeration(head().locales());
-  }
-
-  @Override
-  public boolean isTrailerFieldsReady() {
-    return !head().chunked();
-  }
-
-  @Override
-  public Map<String, String> getTrailerFields() {
-    if (head().chunked()) {
-      throw new IllegalStateException("Cattery does not support trailer fields");
-    }
-    return new HashMap<>();
-  }
-
-  @Override
-  public String getContentType() {
-    return getHeader("Content-Type");
-  }
-
-  @Override
-  public int getContentLength() {
-    return getContentLengthLong() > Integer.MAX_VALUE ? -1 : (int) getContentLengthLong();
-  }
-
-  @Override
-  public long getContentLengthLong() {
-    return head().contentLength();
   }
 
   @Override
@@ -430,51 +307,6 @@ public final class Request implements HttpServletRequest {
       throw new IllegalStateException("startAsync() has not been called for this request");
     }
     return cycle.async();
-  }
-
-  @Override
-  public String getRemoteAddr() {
-    return peer().remoteAddress();
-  }
-
-  @Override
-  public String getRemoteHost() {
-    return getRemoteAddr();
-  }
-
-  @Override
-  public int getRemotePort() {
-    return peer().remotePort();
-  }
-
-  @Override
-  public String getLocalAddr() {
-    return peer().localAddress();
-  }
-
-  @Override
-  public String getLocalName() {
-    return getLocalAddr();
-  }
-
-  @Override
-  public int getLocalPort() {
-    return peer().localPort();
-  }
-
-  @Override
-  public ServletConnection getServletConnection() {
-    return peer();
-  }
-
-  @Override
-  public String getRequestId() {
-    return Long.toString(cycle.id());
-  }
-
-  @Override
-  public String getProtocolRequestId() {
-    return "";
   }
 
   @Override
