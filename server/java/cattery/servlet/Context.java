@@ -52,7 +52,8 @@ public final class Context implements ServletContext {
 
   @Override
   public ServletContext getContext(String path) {
-    return app.owns(path) ? this : null;
+    // Below "/", any path may be another app's.
+    return (getContextPath().isEmpty() ? "/".equals(path) : app.owns(path)) ? this : null;
   }
 
   @Override

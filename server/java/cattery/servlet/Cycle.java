@@ -65,10 +65,6 @@ final class Cycle {
     }
   }
 
-  boolean isShowingError() {
-    return showingError;
-  }
-
   /** The filter or servlet in whose scope the request is, and which does not support async. */
   Holder<?> asyncObstacle() {
     return asyncObstacle;

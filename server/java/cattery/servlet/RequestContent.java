@@ -1,6 +1,7 @@
 package cattery.servlet;
 
 import jakarta.servlet.MultipartConfigElement;
+import jakarta.servlet.RequestDispatcher;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.BufferedReader;
@@ -80,7 +81,8 @@ final class RequestContent {
       }
       parameters = found.toMap();
     }
-    if (refusal != null && !cycle.isShowingError()) {
+    if (refusal != null
+        && cycle.request().getAttribute(RequestDispatcher.ERROR_STATUS_CODE) == null) {
       throw refusal;
     }
     return parameters;
