@@ -7,6 +7,7 @@
 #include "server/bridge/servlet_site.h"
 #include "server/core/calls.h"
 #include "server/core/values.h"
+#include "server/descriptor/web_app.h"
 #include "server/http/error_page.h"
 #include "server/log/log.h"
 
@@ -57,8 +58,7 @@ jstring encode_path(JNIEnv* env, jclass, jstring path) {
 
 jboolean is_url_pattern(JNIEnv* env, jclass, jstring pattern) {
   return guarded(env, [&]() -> jboolean {
-    const std::string text = from_java_string(env, pattern);
-    return text.empty() || text.starts_with('/') || text.starts_with("*.");
+    return descriptor::is_url_pattern(from_java_string(env, pattern));
   });
 }
 

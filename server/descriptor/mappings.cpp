@@ -10,11 +10,7 @@ namespace cattery::descriptor {
 namespace {
 
 void check_pattern(const std::string& pattern, const std::string& place) {
-  bool is_valid = pattern.starts_with("*.")
-                      ? pattern.find('/') == std::string::npos
-                      : pattern.empty() ||
-                            (pattern.starts_with('/') && pattern.find("*.") == std::string::npos);
-  if (!is_valid || pattern.find_first_of("\r\n") != std::string::npos) {
+  if (!is_url_pattern(pattern)) {
     throw std::runtime_error(fmt::format(
         "{}: {:?} is not a URL pattern. The forms are /exact, /prefix/*, *.extension, / and the "
         "empty one.",
@@ -55,6 +51,13 @@ bool is_from_jar(const Part& part) {
 }
 
 }  // namespace
+
+bool is_url_pattern(std::string_view pattern) {
+  const auto lacks = [pattern](auto text) { return pattern.find(text) == std::string_view::npos; };
+  if (!lacks('\r') || !lacks('\n')) return false;
+  if (pattern.starts_with("*.")) return lacks('/');
+  return pattern.empty() || (pattern.starts_with('/') && lacks("*."));
+}
 
 void map_servlets(const std::vector<Part>& parts, WebApp& app) {
   std::map<std::string, std::pair<const Part*, const DeclaredPattern*>> taken;

@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 // What an app declares: web.xml, its jars' fragments and its annotations, merged as chapter 8 of
@@ -12,6 +13,9 @@
 namespace cattery::descriptor {
 
 using Params = std::map<std::string, std::string>;
+
+// Whether a descriptor, or an app's code, may map a servlet or a filter to `pattern`.
+bool is_url_pattern(std::string_view pattern);
 
 struct Multipart {
   std::string location;

@@ -45,6 +45,7 @@ TEST_F(Requests, DatesComeInThreeFormats) {
 TEST_F(Requests, TheUrlComesFromTheHostField) {
   EXPECT_EQ(text("/do/url?q", {{"Host", "shop.test"}}), "shop.test|80|http://shop.test/app/do/url");
   EXPECT_EQ(text("/do/url", {{"Host", "[::1]:81"}}), "[::1]|81|http://[::1]:81/app/do/url");
+  EXPECT_EQ(get("/do/url", {{"Host", "shop.test:http"}}).status, 400);
 }
 
 TEST_F(Requests, KnowTheirConnection) {

@@ -5,6 +5,7 @@ import jakarta.servlet.Filter;
 import jakarta.servlet.FilterConfig;
 import jakarta.servlet.FilterRegistration;
 import jakarta.servlet.ServletException;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.LinkedHashSet;
@@ -45,7 +46,12 @@ public final class FilterHolder extends Holder<Filter>
   public void addMappingForUrlPatterns(
       EnumSet<DispatcherType> types, boolean after, String... patterns) {
     app.requireStarting();
-    add(types, after, Registry.checkedPatterns(patterns), List.of());
+    // Not in the specification, but Tomcat allows it.
+    String[] usual =
+        patterns == null
+            ? null
+            : Arrays.stream(patterns).map(p -> "*".equals(p) ? "/*" : p).toArray(String[]::new);
+    add(types, after, Registry.checkedPatterns(usual), List.of());
   }
 
   @Override

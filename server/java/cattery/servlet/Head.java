@@ -54,7 +54,13 @@ record Head(
   int port() {
     String both = hostAndPort();
     int start = hostLength(both) + 1;
-    return start < both.length() ? Integer.parseInt(both.substring(start)) : Urls.HTTP_PORT;
+    try {
+      return start < both.length()
+          ? Integer.parseUnsignedInt(both.substring(start))
+          : Urls.HTTP_PORT;
+    } catch (NumberFormatException e) {
+      throw new BadRequest("The port in the Host field is not a number");
+    }
   }
 
   /** What the client accepts, best first; the server's own locale if it names none. */
