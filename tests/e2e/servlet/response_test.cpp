@@ -103,7 +103,7 @@ TEST_F(Responses, AnErrorsMessageStaysText) {
   const Response response = get("/do/error");
   EXPECT_EQ(response.status, 403);
   EXPECT_EQ(response.header("X-Kept"), "1");
-  EXPECT_THAT(response.body, HasSubstr("&lt;b&gt;no"));
+  EXPECT_THAT(response.body, HasSubstr("&#60;b&#62;no"));
   EXPECT_THAT(response.body, Not(HasSubstr("after")));
 }
 
