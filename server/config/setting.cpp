@@ -1,6 +1,7 @@
 #include "server/config/setting.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
@@ -9,6 +10,7 @@
 #include <cstring>
 #include <fstream>
 #include <numeric>
+#include <sstream>
 #include <stdexcept>
 
 namespace cattery::config {
@@ -33,6 +35,17 @@ std::string suggest(std::string_view typed, const std::vector<std::string_view>&
   return fmt::format(R"(Did you mean "{}"? Valid here: {}.)", nearest, fmt::join(words, ", "));
 }
 
+// With the line before it, since the parser often notices a mistake one line late.
+std::string excerpt(const std::string& text, int line_index) {
+  std::istringstream lines(text);
+  std::string line;
+  std::string result;
+  for (int i = 0; i <= line_index && std::getline(lines, line); ++i) {
+    if (i >= line_index - 1) result += fmt::format("\n  {}: {:?}", i + 1, line.substr(0, 60));
+  }
+  return result;
+}
+
 }  // namespace
 
 Setting::Setting(std::filesystem::path file, std::filesystem::path home, const YAML::Node& node)
@@ -44,17 +57,21 @@ Setting Setting::parse(const std::filesystem::path& file, const std::filesystem:
     throw std::runtime_error(fmt::format("{}: cannot be read: {}.", file.string(),
                                          std::strerror(input ? EISDIR : errno)));
   }
+  std::string text(std::istreambuf_iterator<char>(input), {});
+  // YAML lets CR alone end a line; yaml-cpp would take such a file for one line, often a comment.
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
+
   Setting nothing(file, home, YAML::Node());
   std::vector<Setting> documents;
   try {
-    for (const YAML::Node& node : YAML::LoadAll(input)) {
+    for (const YAML::Node& node : YAML::LoadAll(text)) {
       if (!node.IsNull()) documents.push_back(nothing.child(node, node.Mark()));
     }
   } catch (const YAML::Exception& error) {
     nothing.child({}, error.mark)
-        .fail(fmt::format("not valid YAML: {}. Indent with spaces, not tabs, and put quotes around "
-                          "a value that starts with a bracket or holds \": \".",
-                          error.msg));
+        .fail(fmt::format("not valid YAML: {}. Use plain spaces, not tabs, and put quotes around a "
+                          "value that starts with a bracket or holds \": \".{}",
+                          error.msg, excerpt(text, error.mark.line)));
   }
   if (documents.size() > 1) {
     documents[1].fail(R"(a second YAML document starts here. Remove the "---" above it.)");

@@ -101,7 +101,8 @@ deploy: {strategy: stop-first}
   EXPECT_THAT(config.settings_for("other").loader.policy.child_first, IsEmpty());
 }
 
-TEST_F(ConfigTest, ReadsAFileSavedOnWindows) {
+TEST_F(ConfigTest, ReadsEveryKindOfLineEnd) {
+  EXPECT_EQ(read("# Comment.\rhttp:\r  workers: 3\r").http.workers, 3);
   EXPECT_EQ(read("\xEF\xBB\xBFhttp:\r\n  workers: 3\r\n  timeout: 5s\r\n"),
             read("http: {workers: 3, timeout: 5s}"));
 }
@@ -135,7 +136,8 @@ TEST_F(ConfigTest, NamesTheCauseOfEachMistake) {
       {"http: {listen: 127.0.0.1}", "an IP address and a port"},
       {"http:\n  listen: [::]:80", "quotes"},
       {"http:\n  workers:4", "a space after each colon"},
-      {"http:\n\tworkers: 4", "tab"},
+      {"http:\n\tworkers: 4", R"(2: "\tworkers: 4")"},
+      {"http:\n  queue: 1\n  workers:\u00A04\n  timeout: 1s", R"(workers:\xa04)"},
       {"http.workers: 4", "each part of a dotted name"},
       {"- http", "found a list"},
       {"http: {}\n---\nadmin: {}", ":3: a second YAML document"},
