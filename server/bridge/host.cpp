@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "loaders/delegation/routes.h"
 #include "server/bridge/app_loader.h"
 #include "server/bridge/servlet_app.h"
 #include "server/core/jvm.h"
@@ -65,7 +66,10 @@ int Host::java_version() const { return tree_->java_version(); }
 
 descriptor::Surroundings Host::surroundings(const config::Loader& settings) {
   return {tree_->parents(core::attach(), settings),
-          [](const std::string& name) { return core::system_property(core::attach(), name); }};
+          [](const std::string& name) { return core::system_property(core::attach(), name); },
+          [routes = delegation::Routes(settings.policy)](std::string_view path) {
+            return routes.of(path) == delegation::Route::child_only;
+          }};
 }
 
 void Host::exit(int code) { core::exit(code); }

@@ -1,12 +1,11 @@
 #include "server/descriptor/assemble.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <fstream>
 #include <sstream>
 #include <stdexcept>
 
+#include "loaders/classfile/names.h"
 #include "server/descriptor/annotations.h"
 #include "server/descriptor/initializers.h"
 #include "server/descriptor/mappings.h"
@@ -111,7 +110,12 @@ class Assembler {
       for (const auto& source : (*parent)->sources()) sources.push_back(source.get());
     }
     sources.insert(sources.end(), sources_.begin(), sources_.end());
-    return initializer_names(sources);
+    std::vector<std::string> names = initializer_names(sources);
+    std::erase_if(names, [&](const std::string& name) {
+      std::string path = classfile::path_of(name);
+      return surroundings_.is_hidden(path) && !classes_.find(path);
+    });
+    return names;
   }
 
   std::vector<std::string> library_names() const {

@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "server/descriptor/web_app.h"
@@ -23,6 +24,8 @@ struct Surroundings {
   // initializers run in the app, and their classes may be the supertypes of its own.
   std::vector<const classpath::ClassPathIndex*> parents;
   PropertyLookup property;  // May be empty.
+  // Whether the app's policy hides the parents' file at this path, such as "com/shop/Cart.class".
+  std::function<bool(std::string_view path)> is_hidden = [](std::string_view) { return false; };
 };
 
 // Reads all that the app unpacked in `root` declares, without loading a class. `classes` is its

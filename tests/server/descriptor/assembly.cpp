@@ -19,7 +19,9 @@ WebApp AssemblyTest::assembled() const {
     return properties.contains(name) ? std::optional(properties.at(name)) : std::nullopt;
   };
   return assemble(home / "app", *ClassPathIndex::of_app(home / "app", 17),
-                  {{lib.get(), common.get()}, property});
+                  {{lib.get(), common.get()}, property, [](std::string_view path) {
+                     return path.starts_with("hidden/");
+                   }});
 }
 
 std::string AssemblyTest::error() const {

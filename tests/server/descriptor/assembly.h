@@ -19,7 +19,8 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Not;
 
-// A test fills `war`, and perhaps the jar in lib/ and the properties, then assembles it.
+// A test fills `war`, and perhaps the jar in lib/ and the properties, then assembles it. The
+// app's policy hides the package "hidden".
 class AssemblyTest : public testing::Test {
  protected:
   WebApp assembled() const;

@@ -91,6 +91,12 @@ TEST_F(Initializers, ComeFromTheParentsFirstAndEachOnce) {
   EXPECT_THAT(names, ElementsAre("Shared", "Own", "B", "A"));
 }
 
+TEST_F(Initializers, OneThatIsHiddenRunsOnlyIfTheAppHasItsOwnCopy) {
+  shared.file(kServices, "hidden.Theirs\nhidden.Both");
+  war.file("WEB-INF/classes/hidden/Both.class", "");
+  EXPECT_THAT(assembled().initializers, ElementsAre(testing::FieldsAre("hidden.Both", IsEmpty())));
+}
+
 TEST_F(Initializers, ABadServiceFileIsNamed) {
   war.lib("a.jar", test::Jar().file(kServices, "A\nB, C"));
   EXPECT_THAT(error(), HasSubstr("Initializer:2: \"B, C\" is not a class name"));
