@@ -33,8 +33,8 @@ bool has_bare_line_feed(std::string_view text) {
 // One message. Beast checks the syntax; this adds the rules of RFC 9112 that it leaves open.
 class MessageParser final : public beast::http::basic_parser<true> {
  public:
-  MessageParser(std::size_t max_header_size, std::string& body) : body_(body) {
-    header_limit(static_cast<std::uint32_t>(max_header_size));
+  explicit MessageParser(std::string& body) : body_(body) {
+    header_limit(std::numeric_limits<std::uint32_t>::max());
     body_limit(std::numeric_limits<std::uint64_t>::max());
   }
 
@@ -119,12 +119,8 @@ class MessageParser final : public beast::http::basic_parser<true> {
   std::optional<Refusal> refusal_;
 };
 
-Refusal refusal_for(error_code error, std::string_view input) {
+Refusal refusal_for(error_code error) {
   using beast::http::error::bad_content_length, beast::http::error::bad_transfer_encoding;
-  if (error == beast::http::error::header_limit) {
-    if (input.find('\n') == std::string_view::npos) return {414, "The URL is too long."};
-    return {431, "The request's fields are too large."};
-  }
   if (error == bad_content_length || error == bad_transfer_encoding) {
     return {400, "The request does not state the length of its body in one clear way."};
   }
@@ -134,7 +130,7 @@ Refusal refusal_for(error_code error, std::string_view input) {
 }  // namespace
 
 struct RequestReader::State {
-  explicit State(std::size_t limit) : max_header_size(limit) { parser.emplace(limit, body); }
+  explicit State(std::size_t limit) : max_header_size(limit) { parser.emplace(body); }
 
   std::string_view text() const {
     return {static_cast<const char*>(input.data().data()), input.size()};
@@ -149,6 +145,7 @@ struct RequestReader::State {
   std::size_t max_header_size;
   beast::flat_buffer input;
   std::size_t room = kLeastRoom;
+  std::size_t searched = 0;  // How far the input is known to hold no end of a head.
   std::optional<MessageParser> parser;
   std::string body;
   std::size_t body_consumed = 0;
@@ -176,15 +173,22 @@ void RequestReader::drop_input() { state_->input.clear(); }
 std::variant<NeedMore, RequestHead, Refusal> RequestReader::read_head() {
   State& state = *state_;
   // Some clients end a body with a line break that they do not count.
-  while (!state.parser->got_some() && state.text().starts_with("\r\n")) state.input.consume(2);
-  if (!has_input() || state.text() == "\r") return NeedMore{};
+  while (state.text().starts_with("\r\n")) state.input.consume(2);
 
+  // Beast is given whole heads only: it would apply a limit to each piece of one.
+  constexpr std::string_view kEnd = "\r\n\r\n";
   const std::string_view input = state.text().substr(0, state.max_header_size);
-  const error_code error = state.parse();
-  if (!error) return state.parser->take_head();
-  if (error != beast::http::error::need_more) return refusal_for(error, input);
-  if (has_bare_line_feed(input)) return Refusal{400, "The request's lines must end with CR LF."};
-  return NeedMore{};
+  const std::string_view news = input.substr(state.searched);
+  if (news.find(kEnd) != std::string_view::npos) {
+    const error_code error = state.parse();
+    if (error) return refusal_for(error);
+    return state.parser->take_head();
+  }
+  if (has_bare_line_feed(news)) return Refusal{400, "The request's lines must end with CR LF."};
+  state.searched = input.size() - std::min(input.size(), kEnd.size());
+  if (input.size() < state.max_header_size) return NeedMore{};
+  if (input.find('\n') == std::string_view::npos) return Refusal{414, "The URL is too long."};
+  return Refusal{431, "The request's fields are too large."};
 }
 
 std::optional<std::string_view> RequestReader::body() {
@@ -218,7 +222,8 @@ std::optional<std::uint64_t> RequestReader::body_outstanding() const {
 
 void RequestReader::next_request() {
   State& state = *state_;
-  state.parser.emplace(state.max_header_size, state.body);
+  state.parser.emplace(state.body);
+  state.searched = 0;
   state.body.clear();
   state.body_consumed = 0;
   if (state.room == kLeastRoom) return;

@@ -108,18 +108,24 @@ Server& Server::configure(std::string_view yaml) {
   return *this;
 }
 
-Server& Server::start() {
+Server& Server::launch() {
   const fs::path file = output_ / "log";
   pid_ = spawn_cattery({"run", "--home", home()}, {"JAVA_TOOL_OPTIONS=-Xcheck:jni"}, file, file);
-  const bool ready = eventually([this] {
+  const bool listening = eventually([this] {
     if (has_ended(pid_)) throw std::runtime_error("The server did not start:\n" + log());
     const std::string text = log();
     port_ = port_after(text, "Serving");
     admin_port_ = port_after(text, "Admin endpoint at");
-    return port_ != 0 && Connection(admin_port_).request("GET", "/readyz").status == 200;
+    return port_ != 0;
   });
-  if (!ready) throw std::runtime_error("The server did not get ready.");
+  if (!listening) throw std::runtime_error("The server did not listen.");
   return *this;
+}
+
+Server& Server::start() {
+  launch();
+  if (eventually([this] { return admin("GET", "/readyz").status == 200; })) return *this;
+  throw std::runtime_error("The server did not get ready.");
 }
 
 int Server::stop(int signal) {
