@@ -170,9 +170,12 @@ TEST_F(ErrorPages, MayReadParametersOfARefusedRequest) {
 }
 
 TEST_F(ErrorPages, AFileKeepsTheStatus) {
-  const Response response = get("/do/status?code=409", {{"Range", "bytes=0-0"}});
-  EXPECT_EQ(response.status, 409);
-  EXPECT_EQ(response.body, "view");
+  for (const char* path : {"/do/status?code=409", "/do/forwardAsError?to=/WEB-INF/view.html"}) {
+    const Response response = get(path, {{"Range", "bytes=0-0"}});
+    EXPECT_EQ(response.status, 409);
+    EXPECT_EQ(response.body, "view");
+    EXPECT_FALSE(response.header("ETag"));
+  }
 }
 
 TEST_F(ErrorPages, OneThatFailsGivesWayToTheServers) {

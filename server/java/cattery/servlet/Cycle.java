@@ -76,27 +76,13 @@ final class Cycle {
 
   /** Returns whether the request has ended. If not, it releases its exchange when it does. */
   boolean begin() {
-    try {
-      if (!app.sessions().store().isEmpty()) {
-        request.tracker(); // Any request of a session's counts as an access.
-      }
-      app.listeners().requestInitialized(request);
-      if (route.hidden()) {
-        response.sendError(HttpServletResponse.SC_NOT_FOUND);
-      } else {
-        new Chain(this, route.filters(), route.servlet()).doFilter(request, response);
-      }
-    } catch (Throwable failure) {
-      log(failure);
-      recover(failure);
-    }
-    return advance();
+    return attend(true);
   }
 
   void resume() {
     boolean over = true;
     try {
-      over = advance();
+      over = attend(false);
     } finally {
       if (over) {
         Exchange.release(id);
@@ -144,23 +130,55 @@ final class Cycle {
     }
   }
 
-  private boolean advance() {
-    while (async != null) {
+  private boolean attend(boolean first) {
+    try {
+      if (first) {
+        dispatchFirst();
+      }
+      if (async != null && keepsWaiting()) {
+        return false;
+      }
+      conclude();
+    } catch (RuntimeException | Error unrecovered) {
+      response.body().abort();
+      end();
+      throw unrecovered;
+    }
+    end();
+    return true;
+  }
+
+  private boolean keepsWaiting() {
+    while (true) {
       switch (async.next()) {
         case WAIT -> {
-          return false;
+          return true;
         }
         case END -> {
-          end();
-          return true;
+          return false;
         }
         case FAIL -> recover(async.failure());
         case TIME_OUT -> timeOut();
         case DISPATCH -> dispatchAgain();
       }
     }
-    end();
-    return true;
+  }
+
+  private void dispatchFirst() {
+    try {
+      if (!app.sessions().store().isEmpty()) {
+        request.tracker(); // Any request of a session's counts as an access.
+      }
+      app.listeners().requestInitialized(request);
+      if (route.hidden()) {
+        response.sendError(HttpServletResponse.SC_NOT_FOUND);
+      } else {
+        new Chain(this, route.filters(), route.servlet()).doFilter(request, response);
+      }
+    } catch (Throwable failure) {
+      log(failure);
+      recover(failure);
+    }
   }
 
   private void dispatchAgain() {
@@ -229,22 +247,27 @@ final class Cycle {
     }
   }
 
+  /** The last that the app's code hears of the request. */
+  private void conclude() {
+    if (response.hasError()) {
+      showError(response.getStatus(), response.errorMessage(), null);
+    }
+    if (async != null) {
+      async.tellComplete();
+    }
+    app.listeners().requestDestroyed(request);
+  }
+
   private void end() {
+    ended = true;
+    if (async != null) {
+      app.asyncCycles().remove(this);
+    }
+    request.release();
     try {
-      if (response.hasError()) {
-        showError(response.getStatus(), response.errorMessage(), null);
-      }
-      if (async != null) {
-        app.asyncCycles().remove(this);
-        async.tellComplete();
-      }
-      app.listeners().requestDestroyed(request);
-      request.release();
       response.body().finish();
     } catch (IOException clientGone) {
       // There is no one left to tell.
-    } finally {
-      ended = true;
     }
   }
 }

@@ -39,6 +39,10 @@ final class FileServlet extends GenericServlet {
     HttpServletRequest request = (HttpServletRequest) anyRequest;
     HttpServletResponse response = (HttpServletResponse) anyResponse;
     DispatcherType type = request.getDispatcherType();
+    if (type != DispatcherType.INCLUDE
+        && response.getStatus() >= HttpServletResponse.SC_BAD_REQUEST) {
+      type = DispatcherType.ERROR; // Frameworks show their own error pages by a forward.
+    }
     String path = path(request);
     String query = request.getQueryString() == null ? "" : "?" + request.getQueryString();
     Unpacker answer =
@@ -51,15 +55,7 @@ final class FileServlet extends GenericServlet {
       throw new FileNotFoundException(
           "Cannot include " + path + (message.isEmpty() ? "" : ": " + message));
     }
-    HeaderBlock fields = answer.nextHeaders(StandardCharsets.ISO_8859_1);
-    for (String name : fields.names()) {
-      // A type that a filter or a forwarding servlet chose stays, but for a multipart answer's.
-      if (!name.equals("Content-Type")
-          || response.getContentType() == null
-          || fields.first(name).startsWith("multipart/byteranges")) {
-        response.setHeader(name, fields.first(name));
-      }
-    }
+    setFields(answer.nextHeaders(StandardCharsets.ISO_8859_1), response, type);
     if (status >= HttpServletResponse.SC_BAD_REQUEST) {
       response.sendError(status, message.isEmpty() ? null : message);
       return;
@@ -75,6 +71,21 @@ final class FileServlet extends GenericServlet {
     }
     if (!pieces.isEmpty()) {
       send(response, file, pieces, length, type == DispatcherType.INCLUDE);
+    }
+  }
+
+  private static void setFields(
+      HeaderBlock fields, HttpServletResponse response, DispatcherType type) {
+    for (String name : fields.names()) {
+      String value = fields.first(name);
+      // The app's choice of type stays, and an error page's validators are not the URL's.
+      boolean wanted =
+          name.equals("Content-Type")
+              ? response.getContentType() == null || ContentType.is(value, "multipart/byteranges")
+              : type != DispatcherType.ERROR;
+      if (wanted) {
+        response.setHeader(name, value);
+      }
     }
   }
 

@@ -72,6 +72,7 @@ final class SessionTracker {
   Session session(boolean create) {
     Session created;
     synchronized (this) {
+      cycle.requireLive(); // Nothing would release a session that began after the request's end.
       if (session != null && !session.isValid()) {
         release();
       }
