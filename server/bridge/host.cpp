@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 #include "loaders/delegation/routes.h"
 #include "server/bridge/app_loader.h"
@@ -14,25 +13,6 @@
 namespace cattery::bridge {
 namespace {
 
-// The `java` launcher takes these as two words, and that is how people copy them from their
-// scripts. The JVM itself wants one.
-std::vector<std::string> joined_as_the_jvm_wants(const std::vector<std::string>& options) {
-  static constexpr std::array<std::string_view, 7> kTakeValues{
-      "--add-opens",   "--add-exports",  "--add-reads",           "--add-modules",
-      "--module-path", "--patch-module", "--enable-native-access"};
-  std::vector<std::string> joined;
-  for (std::size_t i = 0; i < options.size(); ++i) {
-    std::string option = options[i];
-    const std::string name = option.substr(0, option.find(' '));
-    if (std::ranges::count(kTakeValues, name) > 0) {
-      if (option == name && i + 1 < options.size()) option += " " + options[++i];
-      if (option != name) option[name.size()] = '=';
-    }
-    joined.push_back(std::move(option));
-  }
-  return joined;
-}
-
 std::vector<std::string> all_jvm_options(const config::Config& config,
                                          const std::filesystem::path& lib) {
   std::vector<std::string> options = LoaderTree::jvm_options(lib);
@@ -42,7 +22,7 @@ std::vector<std::string> all_jvm_options(const config::Config& config,
   options.push_back("-Dsun.java.command=cattery run --home " + home);  // What jps shows.
   if (config.core.mode == config::Mode::interpreter) options.emplace_back("-Xint");
   for (const std::string& agent : config.core.agents) options.push_back("-javaagent:" + agent);
-  std::ranges::move(joined_as_the_jvm_wants(config.core.options), std::back_inserter(options));
+  std::ranges::copy(config.core.options, std::back_inserter(options));
   return options;
 }
 

@@ -23,11 +23,7 @@ class Host : public ProbeTest {
 };
 
 TEST_F(Host, GivesTheJvmItsSettings) {
-  server.configure(R"(
-core:
-  mode: interpreter
-  options: ["-Dgreeting=hello there", --add-opens, java.base/java.lang=ALL-UNNAMED,
-            "--add-opens java.base/java.io=ALL-UNNAMED"])");
+  server.configure("core: {mode: interpreter, options: [-Dgreeting=hello there]}");
   server.start().deploy("shop", probe_war("1"));
   EXPECT_THAT(property("java.vm.info"), HasSubstr("interpreted mode"));
   EXPECT_EQ(property("greeting"), "hello there");
