@@ -74,6 +74,11 @@
                   <version>4.8.200</version>
                 </artifactItem>
                 <artifactItem>
+                  <groupId>org.flywaydb</groupId>
+                  <artifactId>flyway-core</artifactId>
+                  <version>13.13.0</version>
+                </artifactItem>
+                <artifactItem>
                   <groupId>org.slf4j</groupId>
                   <artifactId>slf4j-api</artifactId>
                   <version>2.0.17</version>

@@ -9,9 +9,11 @@ using testing::StartsWith;
 // How many of the server's descriptors are of a file with that name, deleted or not.
 int times_open(const Server& server, const std::string& name) {
   int count = 0;
-  for (const auto& link : std::filesystem::directory_iterator("/proc/" + std::to_string(server.pid()) + "/fd")) {
+  for (const auto& link :
+       std::filesystem::directory_iterator("/proc/" + std::to_string(server.pid()) + "/fd")) {
     std::error_code closed_meanwhile;
-    count += std::filesystem::read_symlink(link, closed_meanwhile).filename().string().starts_with(name);
+    count +=
+        std::filesystem::read_symlink(link, closed_meanwhile).filename().string().starts_with(name);
   }
   return count;
 }
@@ -36,10 +38,24 @@ TEST(Closing, AClosedLoaderFailsCleanly) {
   gone.undeploy();
   ASSERT_TRUE(eventually([] { return times_open(shared_server(), "late.jar") == 0; }));
   EXPECT_EQ(other.ask("Lifetime.loadLate", "late.Thing"),
-            "java.lang.ClassNotFoundException: late.Thing (" + loader + " has stopped, and loads nothing more)");
+            "java.lang.ClassNotFoundException: late.Thing (" + loader +
+                " has stopped, and loads nothing more)");
   EXPECT_EQ(other.ask("Lifetime.findLate", "late/Thing.class"), "null null");
   EXPECT_EQ(other.ask("Lifetime.loadLate", "java.util.zip.Adler32"), "class java.util.zip.Adler32");
   EXPECT_THAT(other.ask("Lifetime.loadLate", "fixtures.loading.Probe"), StartsWith("class "));
+}
+
+TEST(Closing, ALoaderCanBeClosedWhileAThreadLoadsFromIt) {
+  Jar jar;
+  for (int i = 0; i < 2000; ++i) {
+    jar.file("race/C" + std::to_string(i) + ".class", blank_class("race.C" + std::to_string(i)));
+  }
+  const App gone("closing", probe_war().lib("race.jar", jar));
+  const App other("loading-late", probe_war());
+  gone.ask("Lifetime.keep");
+  EXPECT_EQ(other.ask("Lifetime.startLoading", "2000"), "started");
+  gone.undeploy();
+  EXPECT_EQ(other.ask("Lifetime.finishLoading"), "ended cleanly");
 }
 
 TEST(Closing, ALoaderWithADriverAndLogHandlersIsCollected) {
@@ -47,9 +63,12 @@ TEST(Closing, ALoaderWithADriverAndLogHandlersIsCollected) {
   add_witness(server);
   const App app("busy",
                 probe_war()
-                    .lib("paper.jar", Jar().classes("fixtures.loading.jdbc").file(
-                                          "META-INF/services/java.sql.Driver", "fixtures.loading.jdbc.PaperDriver"))
-                    .file("WEB-INF/classes/logging.properties", "shop.handlers = fixtures.loading.Logs$Recorder"),
+                    .lib("paper.jar", Jar()
+                                          .classes("fixtures.loading.jdbc")
+                                          .file("META-INF/services/java.sql.Driver",
+                                                "fixtures.loading.jdbc.PaperDriver"))
+                    .file("WEB-INF/classes/logging.properties",
+                          "shop.handlers = fixtures.loading.Logs$Recorder"),
                 server.start());
   for (int i = 0; i < 3; ++i) {
     app.ask("Lifetime.watch");

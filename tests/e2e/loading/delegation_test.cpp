@@ -32,7 +32,9 @@ void expect_five_steps(const std::string& name, const std::string& winner) {
   EXPECT_EQ(app.ask("Classes.load", "no.Thing"), kNotFound + ": no.Thing");
 }
 
-TEST(Delegation, EachStepAnswersInItsTurnUnderChildFirst) { expect_five_steps("child-first", "self"); }
+TEST(Delegation, EachStepAnswersInItsTurnUnderChildFirst) {
+  expect_five_steps("child-first", "self");
+}
 
 TEST(Delegation, EachStepAnswersInItsTurnUnderParentFirst) {
   expect_five_steps("parent-first", "parent");
@@ -49,8 +51,8 @@ TEST(Delegation, OneNameInTwoAppsIsTwoClassesAndASharedClassIsOne) {
 }
 
 TEST(Delegation, PackageListsOverrideTheOrder) {
-  const War war =
-      probe_war().lib("own.jar", blanks({"both.Thing", "one.Thing", "one.deep.Thing", "two.Thing"}));
+  const War war = probe_war().lib(
+      "own.jar", blanks({"both.Thing", "one.Thing", "one.deep.Thing", "two.Thing"}));
   const App child("mixed-child", war);
   EXPECT_EQ(child.ask("Classes.step", "both.Thing"), "self");
   EXPECT_EQ(child.ask("Classes.step", "one.Thing"), "parent");
@@ -96,10 +98,10 @@ TEST(Delegation, JarsGoByNameAndDuplicatesAreReported) {
 
 TEST(Delegation, TheServersServletApiWinsWithOneWarning) {
   const std::string jstl = "jakarta.servlet.jsp.jstl.core.Config";
-  const App app("bundles-api",
-                probe_war()
-                    .file("WEB-INF/lib/renamed.jar", read_file(published_jar("jakarta.servlet-api")))
-                    .lib("uber.jar", blanks({"jakarta.servlet.Filter", jstl})));
+  const App app("bundles-api", probe_war()
+                                   .file("WEB-INF/lib/renamed.jar",
+                                         read_file(published_jar("jakarta.servlet-api")))
+                                   .lib("uber.jar", blanks({"jakarta.servlet.Filter", jstl})));
   EXPECT_EQ(app.ask("Classes.loader", "jakarta.servlet.Filter"), "common");
   EXPECT_THAT(app.ask("Classes.origin", jstl), EndsWith("/uber.jar"));
   ASSERT_TRUE(shared_server().logs("Servlet API in WEB-INF/lib/renamed.jar, WEB-INF/lib/uber.jar"));
@@ -108,11 +110,12 @@ TEST(Delegation, TheServersServletApiWinsWithOneWarning) {
 }
 
 TEST(Delegation, TheJdksXmlClassesWinAndOthersLoadFromTheWar) {
-  const App app("old-xml", probe_war().lib("xml-apis.jar",
-                                           blanks({"org.w3c.dom.Node", "org.w3c.dom.ElementTraversal2",
-                                                   "javax.xml.bind.JAXB"})));
+  const App app("old-xml", probe_war().lib("xml-apis.jar", blanks({"org.w3c.dom.Node",
+                                                                   "org.w3c.dom.ElementTraversal2",
+                                                                   "javax.xml.bind.JAXB"})));
   EXPECT_EQ(app.ask("Classes.origin", "org.w3c.dom.Node"), "java.xml");
-  EXPECT_THAT(app.ask("Classes.origin", "org.w3c.dom.ElementTraversal2"), EndsWith("/xml-apis.jar"));
+  EXPECT_THAT(app.ask("Classes.origin", "org.w3c.dom.ElementTraversal2"),
+              EndsWith("/xml-apis.jar"));
   EXPECT_THAT(app.ask("Classes.origin", "javax.xml.bind.JAXB"), EndsWith("/xml-apis.jar"));
   EXPECT_EQ(app.ask("Classes.origin", "com.sun.source.tree.Tree"), "jdk.compiler");
 }
@@ -122,8 +125,28 @@ TEST(Delegation, ASplitOfSlf4jWithLibIsExplained) {
   std::filesystem::create_directories(server.home() / "lib");
   std::filesystem::copy(published_jar("slf4j-simple"), server.home() / "lib");
   const App app("split", probe_war().published_lib("slf4j-api"), server.start());
-  EXPECT_TRUE(server.logs("provides org.slf4j.spi.SLF4JServiceProvider, but the app loads that "
-                          "type from WEB-INF/lib/slf4j-api"));
+  EXPECT_TRUE(
+      server.logs("provides org.slf4j.spi.SLF4JServiceProvider, but the app loads that "
+                  "type from WEB-INF/lib/slf4j-api"));
+}
+
+TEST(Delegation, WhatASharedJarProvidesIsHiddenWithIt) {
+  Server server;
+  Jar()
+      .classes("fixtures.loading.subjects.SharedInitializer")
+      .file("META-INF/services/jakarta.servlet.ServletContainerInitializer",
+            "fixtures.loading.subjects.SharedInitializer")
+      .write(server.home() / "lib/initializer.jar");
+  add_witness(server);
+  std::filesystem::copy(published_jar("h2-"), server.home() / "lib");
+  server.configure("apps:\n  hiding:\n    loader: {hidden: [fixtures.loading.subjects, org.h2]}\n");
+  const App hiding("hiding", probe_war(), server.start());
+  const App seeing("seeing", probe_war(), server);
+  EXPECT_EQ(seeing.ask("Lifetime.notes"), "[initialised /seeing]");
+  EXPECT_EQ(seeing.ask("Resources.services", "java.sql.Driver"), "[org.h2.Driver of shared]");
+  EXPECT_EQ(seeing.ask("Libraries.connect", "jdbc:h2:mem:"), "shared");
+  EXPECT_EQ(hiding.ask("Resources.services", "java.sql.Driver"), "[]");
+  EXPECT_THAT(hiding.ask("Libraries.connect", "jdbc:h2:mem:"), HasSubstr("No suitable driver"));
 }
 
 TEST(Delegation, AnAgentsClassesAreFoundOnTheSystemPath) {

@@ -32,11 +32,13 @@ TEST(JvmRules, ADamagedClassFailsWhenItIsUsed) {
   std::string unsound = blank_class("bad.Unsound");
   // "return 42" now returns its int as a reference.
   unsound.replace(unsound.find("\x10\x2a\xac"), 3, "\x10\x2a\xb0");
-  const App app("damaged", probe_war().lib("bad.jar", blanks({"java.evil.Thing"})
-                                                         .file("bad/Unsound.class", unsound)
-                                                         .file("bad/Cut.class", blank_class("bad.Cut").substr(0, 99))
-                                                         .file("bad/Empty.class", "")
-                                                         .file("bad/Moved.class", blank_class("other.Moved"))));
+  const App app(
+      "damaged",
+      probe_war().lib("bad.jar", blanks({"java.evil.Thing"})
+                                     .file("bad/Unsound.class", unsound)
+                                     .file("bad/Cut.class", blank_class("bad.Cut").substr(0, 99))
+                                     .file("bad/Empty.class", "")
+                                     .file("bad/Moved.class", blank_class("other.Moved"))));
   EXPECT_THAT(app.ask("Classes.load", "bad.Cut"), StartsWith("java.lang.ClassFormatError"));
   EXPECT_THAT(app.ask("Classes.load", "bad.Cut"), StartsWith("java.lang.ClassFormatError"));
   EXPECT_THAT(app.ask("Classes.load", "bad.Empty"), StartsWith("java.lang.ClassFormatError"));
@@ -44,20 +46,23 @@ TEST(JvmRules, ADamagedClassFailsWhenItIsUsed) {
   EXPECT_THAT(app.ask("Classes.forName", "bad.Unsound"), StartsWith("java.lang.VerifyError"));
   EXPECT_THAT(app.ask("Classes.load", "bad.Moved"),
               AllOf(StartsWith("java.lang.NoClassDefFoundError"), HasSubstr("wrong name")));
-  EXPECT_THAT(app.ask("Classes.load", "java.evil.Thing"), StartsWith("java.lang.SecurityException"));
+  EXPECT_THAT(app.ask("Classes.load", "java.evil.Thing"),
+              StartsWith("java.lang.SecurityException"));
 }
 
 TEST(JvmRules, OddNamesAreNotFound) {
   const App app("odd-names", probe_war().lib("own.jar", blanks({"own.Thing", "own.Größe"})));
-  for (const char* name : {"", ".", "own/Thing", "own.thing", "own", "[Lown.Thing;", "java.lang."}) {
-    EXPECT_THAT(app.ask("Classes.load", name), StartsWith("java.lang.ClassNotFoundException")) << name;
+  for (const char* name :
+       {"", ".", "own/Thing", "own.thing", "own", "[Lown.Thing;", "java.lang."}) {
+    EXPECT_THAT(app.ask("Classes.load", name), StartsWith("java.lang.ClassNotFoundException"))
+        << name;
   }
   EXPECT_EQ(app.ask("Classes.forName", "[Lown.Größe;"), "[]");
 }
 
 TEST(JvmRules, AnAppsOwnLoaderWorksBeneathOurs) {
   const App app("plug-ins", probe_war().classes(kBase).file("WEB-INF/classes/plugins/" + kDerived,
-                                                           class_bytes(kDerived)));
+                                                            class_bytes(kDerived)));
   EXPECT_EQ(app.ask("Classes.plugIn", kDerived), "plug-ins extends " + app.loader());
 }
 

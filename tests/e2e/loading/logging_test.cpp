@@ -36,12 +36,13 @@ TEST(Logging, OneAppsRootHandlerTakesOnlyItsOwnRecords) {
 TEST(Logging, AnAppsPropertiesConfigureItsTreeAlone) {
   const App configured(
       "configured",
-      probe_war().file(kProperties,
-                       "\xef\xbb\xbfhandlers = fixtures.loading.Logs$Recorder, java.util.logging.FileHandler\r\n"
-                       "shop.level = FINE \r\n"
-                       "java.util.logging.FileHandler.level = INFO\r\n"
-                       "java.util.logging.FileHandler.pattern = ${catalina.base}/shop.log\r\n"
-                       "java.util.logging.FileHandler.formatter = fixtures.loading.Logs$Angled\r\n"));
+      probe_war().file(
+          kProperties,
+          "\xef\xbb\xbfhandlers = fixtures.loading.Logs$Recorder, java.util.logging.FileHandler\r\n"
+          "shop.level = FINE \r\n"
+          "java.util.logging.FileHandler.level = INFO\r\n"
+          "java.util.logging.FileHandler.pattern = ${catalina.base}/shop.log\r\n"
+          "java.util.logging.FileHandler.formatter = fixtures.loading.Logs$Angled\r\n"));
   const App plain("unconfigured", probe_war());
   plain.ask("Logs.fine", "unwanted detail");
   plain.ask("Logs.info", "elsewhere");
@@ -52,8 +53,9 @@ TEST(Logging, AnAppsPropertiesConfigureItsTreeAlone) {
 }
 
 TEST(Logging, AWrongSettingIsNamedAndNoRecordIsLost) {
-  const App app("misconfigured",
-                probe_war().file(kProperties, "handlers = org.absent.Handler\nshop.level = LOUD\n"));
+  const App app(
+      "misconfigured",
+      probe_war().file(kProperties, "handlers = org.absent.Handler\nshop.level = LOUD\n"));
   app.ask("Logs.info", "still heard");
   EXPECT_TRUE(shared_server().logs("handlers = org.absent.Handler cannot be applied"));
   EXPECT_TRUE(shared_server().logs("shop.level = LOUD cannot be applied"));

@@ -97,9 +97,7 @@ void App::reload() const {
   EXPECT_EQ(server_.admin("POST", "/api/apps/" + name_ + "/reload").status, 200);
 }
 
-void App::undeploy() const {
-  EXPECT_LT(server_.admin("DELETE", "/api/apps/" + name_).status, 300);
-}
+void App::undeploy() const { EXPECT_LT(server_.admin("DELETE", "/api/apps/" + name_).status, 300); }
 
 std::string App::loader() const {
   std::string loader = ask("Classes.loader", "fixtures.loading.Probe");

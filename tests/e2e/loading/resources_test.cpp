@@ -11,18 +11,20 @@ using testing::StartsWith;
 const std::string kManifest = "META-INF/MANIFEST.MF";
 
 TEST(Resources, FollowTheOrderOfClasses) {
-  const War war = probe_war()
-                      .file("WEB-INF/classes/everywhere.txt", "classes")
-                      .lib("b.jar", Jar().file("everywhere.txt", "b"))
-                      .lib("a.jar", Jar().file("everywhere.txt", "a").file(kManifest, "Class-Path: ../c.jar\n"))
-                      .file("WEB-INF/c.jar", Jar().file("everywhere.txt", "c").bytes());
+  const War war =
+      probe_war()
+          .file("WEB-INF/classes/everywhere.txt", "classes")
+          .lib("b.jar", Jar().file("everywhere.txt", "b"))
+          .lib("a.jar", Jar().file("everywhere.txt", "a").file(kManifest, "Class-Path: ../c.jar\n"))
+          .file("WEB-INF/c.jar", Jar().file("everywhere.txt", "c").bytes());
   const App child("resources", war);
   EXPECT_EQ(child.ask("Resources.all", "everywhere.txt"), "[classes, a, b, c, lib]");
   EXPECT_EQ(child.ask("Resources.text", "/everywhere.txt"), "classes");
   EXPECT_EQ(child.ask("Resources.text", "loose.txt"), "loose");
   EXPECT_EQ(child.ask("Resources.text", "absent.txt"), "null");
   EXPECT_EQ(child.ask("Resources.classPath"), "[classes/, lib/a.jar, lib/b.jar, c.jar]");
-  EXPECT_EQ(child.ask("Resources.url", "java/lang/String.class"), "jrt:/java.base/java/lang/String.class");
+  EXPECT_EQ(child.ask("Resources.url", "java/lang/String.class"),
+            "jrt:/java.base/java/lang/String.class");
   EXPECT_THAT(child.ask("Resources.url", "jakarta/servlet/Filter.class"), HasSubstr("/common/"));
 
   const App parent("parent-first", war);
@@ -40,18 +42,19 @@ TEST(Resources, EveryUrlIsAPlainOneThatCanBeOpened) {
   EXPECT_EQ(app.ask("Resources.asFile", odd), "file");
   EXPECT_THAT(app.ask("Resources.url", "é/large"), StartsWith("jar:file:/"));
   EXPECT_TRUE(app.ask("Resources.text", "é/large") == large);
-  EXPECT_THAT(app.ask("Resources.url", ""), AllOf(StartsWith("file:/"), EndsWith("/WEB-INF/classes/")));
+  EXPECT_THAT(app.ask("Resources.url", ""),
+              AllOf(StartsWith("file:/"), EndsWith("/WEB-INF/classes/")));
   // The jar has no entry for the folder, so a URL for it could not be opened.
   EXPECT_EQ(app.ask("Resources.all", "docs/"), "[a b+c#d%20;e!.txt\n]");
 }
 
 TEST(Resources, ClassesHaveACodeSourceAndAPackage) {
   const App app("packages", probe_war().lib("a.jar", blanks({"p.Thing", "p.special.Thing"})
-                                                       .file(kManifest,
-                                                             "Implementation-Title: Things\n"
-                                                             "Implementation-Version: 1.2\n\n"
-                                                             "Name: p/special/\n"
-                                                             "Implementation-Version: 3\n")));
+                                                         .file(kManifest,
+                                                               "Implementation-Title: Things\n"
+                                                               "Implementation-Version: 1.2\n\n"
+                                                               "Name: p/special/\n"
+                                                               "Implementation-Version: 3\n")));
   EXPECT_THAT(app.ask("Classes.origin", "fixtures.loading.Probe"),
               AllOf(StartsWith("file:/"), EndsWith("/WEB-INF/classes/")));
   EXPECT_EQ(app.ask("Classes.describePackage", "p.Thing"), "Things 1.2 null");
@@ -59,9 +62,10 @@ TEST(Resources, ClassesHaveACodeSourceAndAPackage) {
 }
 
 TEST(Resources, ASealedPackageTakesClassesFromOneJar) {
-  const App app("sealed", probe_war()
-                              .lib("a.jar", blanks({"p.A", "q.A"}).file(kManifest, "Sealed: true\n"))
-                              .lib("b.jar", blanks({"p.B", "q.B"})));
+  const App app("sealed",
+                probe_war()
+                    .lib("a.jar", blanks({"p.A", "q.A"}).file(kManifest, "Sealed: true\n"))
+                    .lib("b.jar", blanks({"p.B", "q.B"})));
   const auto violation = StartsWith("java.lang.SecurityException: sealing violation");
   EXPECT_THAT(app.ask("Classes.describePackage", "p.A"), EndsWith(" sealed"));
   EXPECT_THAT(app.ask("Classes.load", "p.B"), violation);
@@ -93,6 +97,19 @@ TEST(Resources, ClassGraphFindsClassesAndResources) {
                                   .lib("a b.jar", blanks({"lib.Packed"}).file("lib/V1.sql", "")));
   EXPECT_EQ(app.ask("Libraries.scan", "lib"),
             "[lib/Loose.class, lib/Packed.class, lib/Thing.class, lib/V1.sql] 3");
+}
+
+TEST(Resources, FlywayFindsMigrationsInFoldersAndJars) {
+  const App app("flyway",
+                probe_war()
+                    .published_lib("flyway-core")
+                    .published_lib("h2-")
+                    .file("WEB-INF/classes/db/migration/V1__loose.sql", "CREATE TABLE A(N INT);")
+                    .lib("my scripts.jar",
+                         Jar()
+                             .file("db/migration/", "")
+                             .file("db/migration/V2__packed.sql", "CREATE TABLE B(N INT);")));
+  EXPECT_EQ(app.ask("Libraries.migrations", "jdbc:h2:mem:"), "[loose, packed]");
 }
 
 TEST(Resources, AnAppWithAnAbstractInitializerAndNoWebXmlStarts) {

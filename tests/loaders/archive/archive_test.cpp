@@ -91,8 +91,9 @@ TEST_F(Archive, ExtractsWithoutDirectoryEntries) {
 }
 
 TEST_F(Archive, NormalisesNames) {
-  extract(save(raw_zip({{"/"}, {"WEB-INF\\lib\\"}, {"WEB-INF\\web.xml", "x"}, {"./a//b/../c", "c"}})),
-          out_);
+  extract(
+      save(raw_zip({{"/"}, {"WEB-INF\\lib\\"}, {"WEB-INF\\web.xml", "x"}, {"./a//b/../c", "c"}})),
+      out_);
   EXPECT_TRUE(fs::is_directory(out_ / "WEB-INF/lib"));
   EXPECT_EQ(read_file(out_ / "WEB-INF/web.xml"), "x");
   EXPECT_EQ(read_file(out_ / "a/c"), "c");
@@ -126,12 +127,11 @@ TEST_F(Archive, ReadsAZipWhateverSurroundsIt) {
   }
 }
 
-TEST_F(Archive, ReadsAZipWithNoEntries) {
-  EXPECT_TRUE(Zip(save(raw_zip({}))).entries().empty());
-}
+TEST_F(Archive, ReadsAZipWithNoEntries) { EXPECT_TRUE(Zip(save(raw_zip({}))).entries().empty()); }
 
 TEST_F(Archive, RefusesEntriesThatLeaveTheFolder) {
-  for (const std::string& name : std::vector<std::string>{"../x", "a/../../x", "..\\x", temp_ / "x"}) {
+  for (const std::string& name :
+       std::vector<std::string>{"../x", "a/../../x", "..\\x", temp_ / "x"}) {
     expect_refusal(raw_zip({{"fine"}, {name}}), "outside its folder");
     EXPECT_FALSE(fs::exists(temp_ / "x"));
   }

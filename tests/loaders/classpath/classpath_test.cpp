@@ -53,15 +53,17 @@ TEST_F(Index, SearchesClassesThenJarsByName) {
 
 TEST_F(Index, FollowsClassPathOnlyInsideTheApp) {
   Jar().file("x", "").write(temp_ / "outside.jar");
-  const auto index = of(
-      War()
-          .lib("a.jar", with_manifest("Class-Path: ../ext/my%20lib.jar z.jar absent.jar ../web.xml\r\n"
-                                      "  ../../../outside.jar ../conf/ 100%\r\n"))
-          .lib("z.jar", Jar().file("z", ""))
-          .file("WEB-INF/ext/my lib.jar", with_manifest("Class-Path: next.jar ../lib/a.jar").bytes())
-          .file("WEB-INF/ext/next.jar", Jar().file("next", "").bytes())
-          .file("WEB-INF/conf/app.properties", "")
-          .web_xml(""));
+  const auto index =
+      of(War()
+             .lib("a.jar",
+                  with_manifest("Class-Path: ../ext/my%20lib.jar z.jar absent.jar ../web.xml\r\n"
+                                "  ../../../outside.jar ../conf/ 100%\r\n"))
+             .lib("z.jar", Jar().file("z", ""))
+             .file("WEB-INF/ext/my lib.jar",
+                   with_manifest("Class-Path: next.jar ../lib/a.jar").bytes())
+             .file("WEB-INF/ext/next.jar", Jar().file("next", "").bytes())
+             .file("WEB-INF/conf/app.properties", "")
+             .web_xml(""));
   EXPECT_THAT(source_names(*index),
               ElementsAre("WEB-INF/lib/a.jar", "WEB-INF/lib/z.jar", "WEB-INF/ext/my lib.jar",
                           "WEB-INF/conf", "WEB-INF/ext/next.jar"));
@@ -85,16 +87,19 @@ TEST_F(Index, GivesTheHighestReleaseNotAboveTheRuntime) {
 }
 
 TEST_F(Index, IgnoresReleasesThatTheManifestDoesNotDeclare) {
-  const auto index = of(War().lib("a.jar", Jar().file("x", "base").file("META-INF/versions/9/x", "9")));
+  const auto index =
+      of(War().lib("a.jar", Jar().file("x", "base").file("META-INF/versions/9/x", "9")));
   EXPECT_EQ(index->find("x")->read(), "base");
 }
 
 TEST_F(Index, EscapesUrls) {
-  const auto index = of(War().file("WEB-INF/classes/d/é %.txt", "").lib("a!.jar", Jar().file("a b", "")));
+  const auto index =
+      of(War().file("WEB-INF/classes/d/é %.txt", "").lib("a!.jar", Jar().file("a b", "")));
   const std::string base = "file:" + temp_.path().string() + "/a%23b%20c/WEB-INF/";
   EXPECT_EQ(index->find("")->url(), base + "classes/");
   EXPECT_EQ(index->find("d")->url(), base + "classes/d/");
-  EXPECT_THAT(index->find("d/é %.txt")->url(), testing::StrCaseEq(base + "classes/d/%C3%A9%20%25.txt"));
+  EXPECT_THAT(index->find("d/é %.txt")->url(),
+              testing::StrCaseEq(base + "classes/d/%C3%A9%20%25.txt"));
   EXPECT_EQ(index->find("a b")->url(), "jar:" + base + "lib/a%21.jar!/a%20b");
 }
 
@@ -106,7 +111,8 @@ TEST_F(Index, NamesAJarThatCannotBeRead) {
 
 TEST_F(Index, FingerprintFollowsContent) {
   const Jar jar = Jar().file("x", "1");
-  const auto index = of(War().lib("a.jar", jar).lib("b.jar", jar).lib("c.jar", Jar().file("x", "2")));
+  const auto index =
+      of(War().lib("a.jar", jar).lib("b.jar", jar).lib("c.jar", Jar().file("x", "2")));
   EXPECT_EQ(index->sources()[0]->fingerprint(), index->sources()[1]->fingerprint());
   EXPECT_NE(index->sources()[0]->fingerprint(), index->sources()[2]->fingerprint());
 }
@@ -128,10 +134,11 @@ TEST_F(Index, ReadsSharedLocationsInTheirOrder) {
 
 TEST_F(Index, UnpacksWebResourcesWithTheFirstJarWinning) {
   const std::string in = "META-INF/resources/";
-  const auto index = of(
-      War()
-          .lib("a.jar", Jar().file(in + "x.css", "a").file(in + "name", "a").file("other", ""))
-          .lib("b.jar", Jar().file(in + "x.css", "b").file(in + "name/y", "b").file(in + "js/z", "b")));
+  const auto index =
+      of(War()
+             .lib("a.jar", Jar().file(in + "x.css", "a").file(in + "name", "a").file("other", ""))
+             .lib("b.jar",
+                  Jar().file(in + "x.css", "b").file(in + "name/y", "b").file(in + "js/z", "b")));
   unpack_web_resources(*index, temp_ / "out");
   EXPECT_EQ(test::read_file(temp_ / "out/x.css"), "a");
   EXPECT_EQ(test::read_file(temp_ / "out/name"), "a");
@@ -148,7 +155,8 @@ TEST_F(Index, RefusesWebResourcesThatLeaveTheFolder) {
 TEST(Manifest, ReadsSectionsWhateverTheLineEnds) {
   for (const std::string end : {"\n", "\r\n", "\r"}) {
     std::string text = "\xef\xbb\xbf";
-    for (const char* line : {"Title: a lo", " ng one", "Version: 1", "", "Name: com/a/", "version: 2"}) {
+    for (const char* line :
+         {"Title: a lo", " ng one", "Version: 1", "", "Name: com/a/", "version: 2"}) {
       text.append(line).append(end);
     }
     const Manifest manifest(text);

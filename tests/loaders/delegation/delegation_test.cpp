@@ -52,8 +52,9 @@ class Delegation : public testing::Test {
     war.write_folder(home / "app");
     const auto common = std::make_shared<Loader>(
         ClassPathIndex::of_locations({home / "common.jar"}, 17), kParentFirst, nullptr);
-    const auto shared = std::make_shared<Loader>(ClassPathIndex::of_locations({home / "lib.jar"}, 17),
-                                                 kParentFirst, common, Loader::Sight::common_api);
+    const auto shared =
+        std::make_shared<Loader>(ClassPathIndex::of_locations({home / "lib.jar"}, 17), kParentFirst,
+                                 common, Loader::Sight::common_api);
     return {ClassPathIndex::of_app(home / "app", 17), policy, shared};
   }
 
@@ -65,7 +66,8 @@ class Delegation : public testing::Test {
 
   static Texts contents(const Loader& loader, std::string_view name) {
     Texts found;
-    for (const auto* entry : loader.resources(name)) found.push_back(entry ? entry->read() : "system");
+    for (const auto* entry : loader.resources(name))
+      found.push_back(entry ? entry->read() : "system");
     return found;
   }
 
@@ -98,7 +100,8 @@ TEST_F(Delegation, AsksOnlyWhereTheClassCanBe) {
   EXPECT_THAT(questions(app(cart_), "shop/Cart"), ElementsAre("loaded", "system", "parent"));
   EXPECT_THAT(questions(app(cart_, {.hidden = {"shop"}}), "shop.Cart"),
               ElementsAre("cache", "loaded", "system", "self"));
-  EXPECT_THAT(questions(*app(cart_).parent(), "org.compiler.Main"), ElementsAre("loaded", "system"));
+  EXPECT_THAT(questions(*app(cart_).parent(), "org.compiler.Main"),
+              ElementsAre("loaded", "system"));
 }
 
 TEST(Routes, TheLongerPackageDecides) {
@@ -145,16 +148,18 @@ TEST_F(Delegation, AServiceFileOfHiddenProvidersIsHidden) {
 TEST_F(Delegation, WarnsOnceOfABundledServletApi) {
   const Jar api = holding({"jakarta/servlet/Servlet.class"});
   const Jar jstl = holding({"jakarta/servlet/jsp/jstl/Config.class"});
-  EXPECT_THAT(class_path_warnings(app(War().lib("a.jar", api).lib("b.jar", api).lib("c.jar", jstl))),
-              ElementsAre(HasSubstr("Servlet API in WEB-INF/lib/a.jar, WEB-INF/lib/b.jar is")));
+  EXPECT_THAT(
+      class_path_warnings(app(War().lib("a.jar", api).lib("b.jar", api).lib("c.jar", jstl))),
+      ElementsAre(HasSubstr("Servlet API in WEB-INF/lib/a.jar, WEB-INF/lib/b.jar is")));
 }
 
 TEST_F(Delegation, WarnsOncePerPairOfJarsWithTheSameClasses) {
   const Jar twin = holding({"a/A.class", "a/B.class", "module-info.class", "LICENSE"});
   const Jar other = holding({"module-info.class", "LICENSE"});
-  EXPECT_THAT(class_path_warnings(app(War().lib("1.jar", twin).lib("2.jar", twin).lib("3.jar", other))),
-              ElementsAre(HasSubstr("WEB-INF/lib/1.jar and WEB-INF/lib/2.jar both hold 2 classes, "
-                                    "such as a.A; the app gets the copy in WEB-INF/lib/1.jar")));
+  EXPECT_THAT(
+      class_path_warnings(app(War().lib("1.jar", twin).lib("2.jar", twin).lib("3.jar", other))),
+      ElementsAre(HasSubstr("WEB-INF/lib/1.jar and WEB-INF/lib/2.jar both hold 2 classes, "
+                            "such as a.A; the app gets the copy in WEB-INF/lib/1.jar")));
 }
 
 TEST_F(Delegation, ExplainsASplitWithTheSharedLoader) {
@@ -164,8 +169,9 @@ TEST_F(Delegation, ExplainsASplitWithTheSharedLoader) {
   EXPECT_THAT(class_path_warnings(app(cart_, kParentFirst, both)),
               ElementsAre(HasSubstr("lib.jar. Shared libraries")));
   EXPECT_THAT(class_path_warnings(app(cart_, {.hidden = {"shop"}}, both)), IsEmpty());
-  EXPECT_THAT(class_path_warnings(app(cart_, {}, holding({"META-INF/services/shop.Cart"}))),
-              ElementsAre(AllOf(HasSubstr("lib.jar provides shop.Cart"), HasSubstr("WEB-INF/classes"))));
+  EXPECT_THAT(
+      class_path_warnings(app(cart_, {}, holding({"META-INF/services/shop.Cart"}))),
+      ElementsAre(AllOf(HasSubstr("lib.jar provides shop.Cart"), HasSubstr("WEB-INF/classes"))));
 }
 
 }  // namespace

@@ -154,7 +154,9 @@ public final class AppLogManager extends LogManager {
     Map<String, String> merged = new TreeMap<>();
     for (String key : keys) {
       String value =
-          mapper == null ? given.get(key) : mapper.apply(key).apply(before.get(key), given.get(key));
+          mapper == null
+              ? given.get(key)
+              : mapper.apply(key).apply(before.get(key), given.get(key));
       if (value != null) {
         merged.put(key, value);
       }

@@ -46,7 +46,9 @@ final class Drivers {
 
   private static String describe(Error failure) {
     String cause = failure.getCause() == null ? "" : ": " + failure.getCause();
-    return "A JDBC driver is not available (" + failure.getMessage() + cause
+    return "A JDBC driver is not available ("
+        + failure.getMessage()
+        + cause
         + "). Check that its jar and the jars that it needs are there.";
   }
 }

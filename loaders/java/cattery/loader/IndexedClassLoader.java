@@ -175,7 +175,10 @@ public class IndexedClassLoader extends URLClassLoader {
     }
     if (sealed && !known.isSealed()) {
       throw new SecurityException(
-          "sealing violation: " + location + " seals package " + packageName
+          "sealing violation: "
+              + location
+              + " seals package "
+              + packageName
               + ", which already has classes from elsewhere");
     }
   }

@@ -20,7 +20,9 @@ import java.util.logging.Logger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Applies the keys of a logging.properties to an app's tree, with classes from the app's loader. */
+/**
+ * Applies the keys of a logging.properties to an app's tree, with classes from the app's loader.
+ */
 final class LogSettings {
   private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{([^}]+)}");
 
@@ -48,7 +50,8 @@ final class LogSettings {
       properties.put(
           key,
           value.replaceAll(
-              found -> Matcher.quoteReplacement(System.getProperty(found.group(1), found.group()))));
+              found ->
+                  Matcher.quoteReplacement(System.getProperty(found.group(1), found.group()))));
     }
     return properties;
   }
@@ -90,7 +93,8 @@ final class LogSettings {
   }
 
   private void setHandlers(Logger logger, String key, String types, List<String> failures) {
-    // Files written for Tomcat declare handlers in "handlers" and give the root its own by ".handlers".
+    // Files written for Tomcat declare handlers in "handlers" and give the root its own by
+    // ".handlers".
     if (key.equals("handlers") && properties.containsKey(".handlers")) {
       return;
     }
@@ -134,7 +138,12 @@ final class LogSettings {
     } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
       Throwable cause = e instanceof InvocationTargetException ? e.getCause() : e;
       failures.add(
-          "logging.properties: " + key + " = " + value + " cannot be applied (" + cause
+          "logging.properties: "
+              + key
+              + " = "
+              + value
+              + " cannot be applied ("
+              + cause
               + "). Correct it or remove it.");
     }
   }

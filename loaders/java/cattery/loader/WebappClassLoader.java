@@ -40,7 +40,9 @@ public final class WebappClassLoader extends IndexedClassLoader {
 
   @Override
   String explainMiss(String className) {
-    return retired ? className + " (" + getName() + " has stopped, and loads nothing more)" : className;
+    return retired
+        ? className + " (" + getName() + " has stopped, and loads nothing more)"
+        : className;
   }
 
   // Called from C++, as the thread's context loader. Returns warnings.
