@@ -60,8 +60,8 @@ int precondition_status(bool only_reads, const Fields& request, const Validators
 // A number too large to hold is beyond any file's end.
 std::optional<std::uint64_t> parse_position(std::string_view text) {
   std::uint64_t value = std::numeric_limits<std::uint64_t>::max();
-  const char* end = text.data() + text.size();
-  if (text.empty() || std::from_chars(text.data(), end, value).ptr != end) return std::nullopt;
+  const char* end = std::from_chars(text.data(), text.data() + text.size(), value).ptr;
+  if (text.empty() || end != text.data() + text.size()) return std::nullopt;
   return value;
 }
 

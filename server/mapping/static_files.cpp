@@ -43,15 +43,18 @@ StaticFiles::StaticFiles(WebRoot root, std::string context_path, http::MediaType
 StaticAnswer StaticFiles::answer(std::string_view method, const http::Fields& fields,
                                  std::string_view path, std::string_view query,
                                  Dispatcher dispatcher) const {
-  if (dispatcher == Dispatcher::request && is_private(path)) return refusal(404);
   auto resource = root_.find(path);
   if (!resource) return refusal(404);
+  // By the path that was found: a filter's request wrapper may give one that is not canonical.
+  if (dispatcher == Dispatcher::request && is_private(resource->path)) return refusal(404);
 
   const bool whole = dispatcher == Dispatcher::include || dispatcher == Dispatcher::error;
   if (resource->is_folder) {
     if (whole || path.ends_with('/')) return refusal(404);
     // From the canonical path: a raw "//host/.." would send the client to another site.
-    return redirect(http::encode_path(context_path_ + std::string(path) + '/').append(query));
+    std::string folder = context_path_ + resource->path;
+    if (!folder.ends_with('/')) folder += '/';
+    return redirect(http::encode_path(folder).append(query));
   }
   if (is_page_source(resource->file)) {
     return refusal(501,

@@ -32,11 +32,13 @@ std::int64_t nanoseconds(const timespec& time) {
   return time.tv_sec * 1'000'000'000 + time.tv_nsec;
 }
 
-std::optional<Resource> resource_at(std::string file) {
+std::optional<Resource> resource_at(const std::string& tree, const std::string& path) {
+  std::string file = tree + path;
   struct stat facts{};
   if (::stat(file.c_str(), &facts) != 0) return std::nullopt;
   if (!S_ISREG(facts.st_mode) && !S_ISDIR(facts.st_mode)) return std::nullopt;
-  return Resource{.file = std::move(file),
+  return Resource{.path = path,
+                  .file = std::move(file),
                   .is_folder = S_ISDIR(facts.st_mode),
                   .size = static_cast<std::uint64_t>(facts.st_size),
                   .modified_ms = facts.st_mtim.tv_sec * 1000 + facts.st_mtim.tv_nsec / 1'000'000,
@@ -61,7 +63,7 @@ std::optional<Resource> WebRoot::find(std::string_view path) const {
   const auto normal = normalise(path);
   if (!normal) return std::nullopt;
   for (const std::string& tree : trees_) {
-    if (auto resource = resource_at(tree + *normal)) return resource;
+    if (auto resource = resource_at(tree, *normal)) return resource;
   }
   return std::nullopt;
 }

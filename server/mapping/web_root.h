@@ -13,6 +13,7 @@ namespace cattery::mapping {
 bool is_private(std::string_view path);
 
 struct Resource {
+  std::string path;  // Canonical, from the app's root.
   std::string file;  // Where it is on disk.
   bool is_folder = false;
   std::uint64_t size = 0;

@@ -27,12 +27,14 @@ TEST_F(StaticFilesTest, RedirectsToAFolderButNeverListsIt) {
   EXPECT_EQ(get("/a b").head.status, 302);
   EXPECT_EQ(get("/a b").head.fields.find("Location"), "/my%20shop/a%20b/?q=1");
   EXPECT_EQ(get("").head.fields.find("Location"), "/my%20shop/?q=1");
+  EXPECT_EQ(get("//docs").head.fields.find("Location"), "/my%20shop/docs/?q=1");
   EXPECT_EQ(get("/a b/").head.status, 404);
   EXPECT_EQ(get("/a b", Dispatcher::include).head.status, 404);
 }
 
 TEST_F(StaticFilesTest, GivesPrivateFilesToTheAppOnly) {
   EXPECT_EQ(get("/WEB-INF").head.status, 404);
+  EXPECT_EQ(get("/docs/../WEB-INF/index.html").head.status, 404);
   EXPECT_EQ(get("/WEB-INF/index.html").head.status, 404);
   EXPECT_EQ(get("/WEB-INF/index.html", Dispatcher::forward).head.status, 200);
 }
