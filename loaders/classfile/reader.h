@@ -20,7 +20,7 @@ class Reader {
 
   std::string_view bytes(std::size_t count) {
     if (count > rest_.size()) throw FormatError("it ends too early");
-    std::string_view result(rest_.data(), count);
+    std::string_view result = rest_.substr(0, count);
     rest_.remove_prefix(count);
     return result;
   }

@@ -19,7 +19,7 @@ struct Key {
       : name(name), read(std::move(read)) {}
 
   template <class Field, class Parser>
-  Key(std::string_view name, Field& field, Parser parse)
+  Key(std::string_view name, Field& field, const Parser& parse)
       : Key(name, [&field, parse](const Setting& setting) { field = parse(setting); }) {}
 
   std::string_view name;
