@@ -1,6 +1,6 @@
 #include "server/http/fields.h"
 
-#include <strings.h>
+#include <algorithm>
 
 namespace cattery::http {
 namespace {
@@ -20,7 +20,9 @@ void each_value(std::string_view wire, std::string_view name, Visit visit) {
 }  // namespace
 
 bool equals_ignoring_case(std::string_view a, std::string_view b) {
-  return a.size() == b.size() && (a.empty() || ::strncasecmp(a.data(), b.data(), a.size()) == 0);
+  // The C library's comparison follows the locale, which the JVM takes from the environment.
+  const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
+  return std::ranges::equal(a, b, {}, lower, lower);
 }
 
 Fields Fields::from_wire(std::string wire) {
