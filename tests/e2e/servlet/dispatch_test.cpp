@@ -41,6 +41,7 @@ TEST_F(Dispatches, EachKindOfMappingSplitsThePath) {
   EXPECT_EQ(text("/prefix/a%20b;p=1/c"),
             "REQUEST|/app/prefix/a%20b;p=1/c|/app|/prefix|/a b/c|null|PATH|/prefix/*|a b/c");
   EXPECT_EQ(text("/a/b.ext"), "REQUEST|/app/a/b.ext|/app|/a/b.ext|null|null|EXTENSION|*.ext|a/b");
+  EXPECT_THAT(server().get("//b.test/../app/exact").body, HasSubstr("|/b.test/../app|/exact|"));
   EXPECT_THAT(server().get("/%61pp/exact").body, StartsWith("REQUEST|/%61pp/exact|/%61pp|/exact|"));
 }
 

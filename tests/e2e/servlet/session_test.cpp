@@ -45,10 +45,10 @@ TEST_F(Sessions, FollowTheirUrl) {
     return text("/do/link" + marked + "?to=" + to, {{"Host", "a.test"}});
   };
   EXPECT_EQ(link("next%3Fq%23top"), "next;jsessionid=ID?q#top");
-  EXPECT_EQ(link("%3Fq"), "/app/do/link;jsessionid=ID?q");
+  EXPECT_EQ(link("%3Fq"), "./link;jsessionid=ID?q");
   EXPECT_EQ(link("http://a.test:80/app/x"), "http://a.test:80/app/x;jsessionid=ID");
-  for (const char* foreign :
-       {"http://b.test/app/x", "//b.test/app/x", "/apple", "../../other", "mailto:a"}) {
+  for (const char* foreign : {"http://b.test/app/x", "//b.test/app/x", "///app/x", "/app/\\x",
+                              "/apple", "../../other", "mailto:a"}) {
     EXPECT_EQ(link(foreign), foreign);
   }
   EXPECT_EQ(text("/do/link?to=next", {{"Cookie", cookie}}), "next");

@@ -223,8 +223,16 @@ final class Application {
             || "/;".indexOf(uri.charAt(contextPath.length())) >= 0);
   }
 
-  /** The context path as {@code uri} spells it. */
+  /**
+   * The context path as {@code uri} spells it. Apps start links and redirects with it, where a
+   * second slash would make a host name of what follows.
+   */
   String contextPathIn(String uri) {
+    String prefix = prefixOf(uri);
+    return prefix.startsWith("//") ? prefix.replaceFirst("/+", "/") : prefix;
+  }
+
+  private String prefixOf(String uri) {
     if (!owns(uri)) {
       for (int end = 1; end <= uri.length(); end++) {
         if ((end == uri.length() || uri.charAt(end) == '/')
@@ -238,7 +246,7 @@ final class Application {
 
   /** What follows the context path in {@code uri}. */
   String pathWithin(String uri) {
-    String prefix = contextPathIn(uri);
+    String prefix = prefixOf(uri);
     int slash = uri.indexOf('/', uri.startsWith(prefix) ? prefix.length() : 0);
     return slash < 0 ? "" : uri.substring(slash);
   }

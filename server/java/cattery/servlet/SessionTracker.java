@@ -4,9 +4,13 @@ import jakarta.servlet.SessionTrackingMode;
 import jakarta.servlet.http.Cookie;
 import java.net.URI;
 import java.util.Objects;
+import java.util.regex.Pattern;
 
 /** Ties one request to its session: the id that it brought, and the id that it takes back. */
 final class SessionTracker {
+  /** URLs in which a browser may find another host than java.net.URI does. */
+  private static final Pattern AMBIGUOUS = Pattern.compile("^ |^///|[\\\\\\p{Cntrl}]");
+
   private final Cycle cycle;
   private final Application app;
   private final SessionCookie config;
@@ -125,6 +129,7 @@ final class SessionTracker {
         || source == SessionTrackingMode.COOKIE
         || !tracks(SessionTrackingMode.URL)
         || url.startsWith("#")
+        || AMBIGUOUS.matcher(url).find()
         || url.contains(config.urlMarker())) {
       return url;
     }
@@ -140,7 +145,7 @@ final class SessionTracker {
     int end = Urls.pathEnd(url);
     String path = url.substring(0, end);
     if (end == 0) {
-      path = base.getRawPath().split(";", 2)[0];
+      path = "." + here.substring(here.lastIndexOf('/')).split(";", 2)[0];
     } else if (target.getRawPath().isEmpty()
         || path.endsWith(".") && target.getPath().endsWith("/")) {
       path += "/";
