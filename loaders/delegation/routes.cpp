@@ -53,8 +53,9 @@ Routes::Routes(const Policy& policy)
   add(policy.hidden, Route::child_only);
   add(policy.parent_first, Route::parent_first);
   add(policy.child_first, Route::child_first);
-  std::ranges::stable_sort(rules_, std::greater(),
-                           [](const Rule& rule) { return rule.folder.size(); });
+  // For a package in two lists, hidden comes before parent-first, and that before child-first.
+  std::ranges::sort(rules_, std::greater(),
+                    [](const Rule& rule) { return std::pair(rule.folder.size(), rule.route); });
 }
 
 Route Routes::of(std::string_view path) const {

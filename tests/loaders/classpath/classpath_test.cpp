@@ -73,7 +73,7 @@ TEST_F(Index, GivesTheHighestReleaseNotAboveTheRuntime) {
   Jar jar = with_manifest("multi-release: TRUE\n").file("x", "base").file("META-INF/m", "base");
   for (const std::string release : {"9", "11", "21", "x"}) {
     const std::string folder = "META-INF/versions/" + release;
-    jar.file(folder + "/x", release).file(folder + "/only" + release, "");
+    jar.file(folder + "/x", release).file((folder + "/only").append(release), "");
     jar.file(folder + "/META-INF/m", release);
   }
   const auto on_17 = of(War().lib("a.jar", jar));
