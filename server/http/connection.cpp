@@ -61,9 +61,8 @@ Connection::Connection(Site& site, asio::io_context& loop, int socket, bool ipv6
                        decltype(Waits::timer)(loop.get_executor())}),
       reader_(site.options.max_header_size),
       outbox_(socket) {
+  waits_->socket.non_blocking(true);
   error_code gone;  // A client that has left already is noticed by the first read.
-  static_cast<void>(waits_->socket.non_blocking(true, gone));
-  static_cast<void>(waits_->socket.set_option(tcp::no_delay(true), gone));
   const tcp::endpoint remote = waits_->socket.remote_endpoint(gone);
   const tcp::endpoint local = waits_->socket.local_endpoint(gone);
   peer_ = {next_connection_id(), address_text(remote.address()), address_text(local.address()),

@@ -39,6 +39,7 @@ class Listener : public std::enable_shared_from_this<Listener> {
                       authority_of(endpoint_), error.code().message(), site.options.name));
     }
     acceptor_.non_blocking(true);
+    acceptor_.set_option(boost::asio::ip::tcp::no_delay(true));  // Its connections inherit this.
     endpoint_ = acceptor_.local_endpoint();
   }
 

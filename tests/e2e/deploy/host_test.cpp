@@ -96,6 +96,7 @@ TEST_F(Host, StreamsABodyBothWays) {
     client.send("0\r\n\r\nGET /shop/probe/version HTTP/1.1\r\nHost: a\r\n\r\n");
   });
   EXPECT_TRUE(client.receive().body == std::string(48 << 20, 'x'));
+  sending.get();
   EXPECT_EQ(client.receive().body, "1");
 }
 

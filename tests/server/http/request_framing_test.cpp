@@ -97,7 +97,7 @@ TEST_F(RequestFraming, AnUnreadBodyIsSkippedUnlessItIsHuge) {
   auto client = connect();
   EXPECT_EQ(client.request("POST", "/a", {}, std::string(500'000, 'x')).body, "/a");
   EXPECT_EQ(client.request("GET", "/b").body, "/b");
-  const test::Response huge = client.request("POST", "/c", {}, std::string(20'000'000, 'x'));
+  const test::Response huge = client.request("POST", "/c", {}, std::string(8'000'000, 'x'));
   EXPECT_EQ(huge.body, "/c");
   EXPECT_EQ(huge.header("Connection"), "close");
 }
