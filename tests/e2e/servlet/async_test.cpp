@@ -52,6 +52,17 @@ TEST_F(Asyncs, ATimeoutShowsTheErrorPageUnlessAListenerAnswers) {
   EXPECT_EQ(events(2), "timeout, complete");
 }
 
+TEST_F(Asyncs, ATimeoutThatMeetsTheAppsAnswerGivesOneResponse) {
+  Connection client = server().connect();
+  for (int i = 0; i < 300; ++i) {
+    const Response completed = client.request("GET", "/app/do/race?by=complete");
+    ASSERT_EQ(completed.body, completed.status == 200 ? "" : "page for 500");
+    const Response dispatched = client.request("GET", "/app/do/race?by=dispatch");
+    ASSERT_THAT(dispatched.body,
+                testing::MatchesRegex(dispatched.status == 200 ? "ASYNC.*" : "page for 500"));
+  }
+}
+
 TEST_F(Asyncs, AFailureShowsTheErrorPageUnlessAListenerAnswers) {
   for (const std::string path : {"/do/fail", "/do/failLater"}) {
     EXPECT_EQ(get(path).body, "page for 500");

@@ -58,6 +58,9 @@ public final class Async implements AsyncContext {
   private String defaultPath;
   private Dispatcher target;
 
+  /** The one that shows an error page. Another's late dispatch would add its output to the page. */
+  private Thread errorThread;
+
   Async(Cycle cycle) {
     this.cycle = cycle;
   }
@@ -102,6 +105,7 @@ public final class Async implements AsyncContext {
   Step next() {
     synchronized (lock) {
       inStartingDispatch = false;
+      errorThread = null;
       if (state == State.DISPATCH_ASKED) {
         state = State.DISPATCHED;
         failure = null;
@@ -134,7 +138,7 @@ public final class Async implements AsyncContext {
   /** Returns whether a listener dealt with it, by completing or dispatching. */
   boolean tellTimeout() {
     tell(subscriptions, "onTimeout", AsyncListener::onTimeout, null);
-    return !isOpen();
+    return wasAnswered();
   }
 
   /** The same for a failure, which overrides what the failing dispatch had asked for. */
@@ -144,7 +148,7 @@ public final class Async implements AsyncContext {
       inStartingDispatch = false;
     }
     tell(subscriptions, "onError", AsyncListener::onError, cause);
-    return !isOpen();
+    return wasAnswered();
   }
 
   void completeIfOpen() {
@@ -159,9 +163,10 @@ public final class Async implements AsyncContext {
     tell(subscriptions, "onComplete", AsyncListener::onComplete, null);
   }
 
-  private boolean isOpen() {
+  private boolean wasAnswered() {
     synchronized (lock) {
-      return state == State.OPEN;
+      errorThread = state == State.OPEN ? Thread.currentThread() : null;
+      return errorThread == null;
     }
   }
 
@@ -232,6 +237,9 @@ public final class Async implements AsyncContext {
     synchronized (lock) {
       if (state != State.OPEN) {
         throw new IllegalStateException("The request has already been dispatched or completed");
+      }
+      if (errorThread != null && errorThread != Thread.currentThread()) {
+        throw new IllegalStateException("The request has timed out or failed");
       }
       target = Dispatcher.toPath(cycle.app(), path);
       if (target == null) {
