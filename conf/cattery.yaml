@@ -30,6 +30,13 @@ deploy:
   check: warn              # Or off.
   start_timeout: 5m        # How long an app may take to start.
   drain_timeout: 30s       # How long requests may take to end on a version that was replaced.
+  stop_timeout: 30s        # How long an app may take to stop.
+  skip_repairs: []         # Leak repairs to leave out, by the names in docs/unloading.md.
+
+# Proving that a stopped app is gone pauses every app. See docs/unloading.md.
+unload:
+  collect_after: 5s        # From a stop to the forced collection. With null: only on request.
+  walk_heap: true          # Whether a loader that survives may be searched for in the heap.
 
 # The loader and deploy keys for one app, laid over those above and read again when it is reloaded.
 apps:

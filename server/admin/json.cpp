@@ -46,10 +46,15 @@ json::value to_json(const deploy::AppStatus& app) {
 
 json::value to_json(const unload::Retired& generation) {
   constexpr std::array kStates{"draining", "stopped", "unloaded", "leaked"};
+  json::array repairs;
+  for (const unload::Mend& mend : generation.repairs) {
+    repairs.push_back(json::object{{"repair", mend.repair}, {"detail", json_text(mend.detail)}});
+  }
   return json::object{
       {"app", json_text(generation.app)},
       {"generation", generation.generation},
       {"state", kStates.at(static_cast<std::size_t>(generation.state))},
+      {"repairs", std::move(repairs)},
   };
 }
 

@@ -204,7 +204,10 @@ AppLoader::AppLoader(JNIEnv* env, LoaderTree& tree, const std::string& app, int 
                           core::to_java_string(env, app).get(), static_cast<jint>(generation),
                           source_urls(env, state_->logic->index()).get(), shared.shell.get()));
   state_->shell = {env, shell.get()};
+}
 
+void AppLoader::start(JNIEnv* env) {
+  const core::Global<>& shell = state_->shell;
   const ContextLoaderScope scope(env, shell.get());
   const auto failures = core::take<jobjectArray>(
       env,

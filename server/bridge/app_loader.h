@@ -49,7 +49,7 @@ class LoaderTree {
 // The WebappClassLoader of one generation, with the app's logging tree and JDBC drivers.
 class AppLoader {
  public:
-  // Runs the app's JDBC drivers' initialisers, so it may take long. Throws std::runtime_error.
+  // Runs none of the app's code. Throws std::runtime_error, as does start().
   AppLoader(JNIEnv* env, LoaderTree& tree, const std::string& app, int generation,
             std::shared_ptr<const classpath::ClassPathIndex> index, const config::Loader& settings);
 
@@ -58,6 +58,9 @@ class AppLoader {
   ~AppLoader();
 
   jobject get() const;
+
+  // Sets up the app's logging and runs its JDBC drivers' initialisers, so it may take long.
+  void start(JNIEnv* env);
 
   // What the app's author should know about its class path, a sentence or two each.
   const std::vector<std::string>& warnings() const;

@@ -7,6 +7,7 @@
 #include "loaders/delegation/routes.h"
 #include "server/bridge/app_loader.h"
 #include "server/bridge/servlet_app.h"
+#include "server/core/exit.h"
 #include "server/core/jvm.h"
 #include "server/core/loader_handle.h"
 
@@ -35,6 +36,7 @@ Host::Host(const config::Config& config, const std::filesystem::path& lib) {
         lib.string()));
   }
   core::boot(core::find_libjvm(config.core.java_home), all_jvm_options(config, lib));
+  core::contain_exits();
   JNIEnv* env = core::attach();
   tree_ = std::make_unique<LoaderTree>(env, lib, config.defaults.loader.shared);
   ServletApp::bind(env, tree_->container());
@@ -62,6 +64,8 @@ std::vector<std::string> HostedApp::start() {
   JNIEnv* env = core::attach();
   loader_ = std::make_unique<AppLoader>(env, *host_.tree_, plan_.name, plan_.generation,
                                         plan_.index, plan_.settings.loader);
+  handle_ = std::make_shared<const core::LoaderHandle>(core::Global<>(env, loader_->get()));
+  loader_->start(env);
   servlets_ = std::make_unique<ServletApp>(env, plan_, loader_->get());
   return loader_->warnings();
 }
@@ -74,12 +78,8 @@ void HostedApp::stop() {
   if (servlets_) servlets_->stop(core::attach());
 }
 
-std::shared_ptr<const core::LoaderHandle> HostedApp::loader() const {
-  if (!loader_) return nullptr;
-  return std::make_shared<core::LoaderHandle>(core::Global<>(core::attach(), loader_->get()));
-}
-
 void HostedApp::close() {
+  handle_.store(nullptr);
   loader_.reset();
   plan_.index.reset();
 }

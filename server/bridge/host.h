@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <memory>
 #include <string>
@@ -55,8 +56,8 @@ class HostedApp {
   // Runs the app's code on this thread.
   void stop();
 
-  // Null if the start failed before there was one.
-  std::shared_ptr<const core::LoaderHandle> loader() const;
+  // For any thread, at any step. Null before there is one, and once it is closed.
+  std::shared_ptr<const core::LoaderHandle> loader() const { return handle_; }
 
   // Closes the loader and the app's files.
   void close();
@@ -65,6 +66,7 @@ class HostedApp {
   Host& host_;
   AppPlan plan_;
   std::unique_ptr<AppLoader> loader_;
+  std::atomic<std::shared_ptr<const core::LoaderHandle>> handle_;
   std::unique_ptr<ServletApp> servlets_;
 };
 

@@ -11,6 +11,7 @@
 #include "server/deploy/files.h"
 #include "server/http/server.h"
 #include "server/log/log.h"
+#include "server/unload/repairs.h"
 
 namespace cattery::cli {
 namespace {
@@ -47,14 +48,15 @@ http::ServerOptions admin_server_options(const config::Admin& admin) {
           .timeout = defaults.timeout};
 }
 
-std::chrono::milliseconds longest_drain(const config::Config& config) {
-  std::chrono::milliseconds longest = config.defaults.deploy.drain_timeout;
-  for (const auto& [name, app] : config.apps) longest = std::max(longest, app.deploy.drain_timeout);
-  return longest;
+std::chrono::milliseconds longest(const config::Config& config,
+                                  std::chrono::milliseconds config::Deploy::* timeout) {
+  std::chrono::milliseconds most = config.defaults.deploy.*timeout;
+  for (const auto& [name, app] : config.apps) most = std::max(most, app.deploy.*timeout);
+  return most;
 }
 
 [[noreturn]] void serve(const deploy::Home& home) {
-  const config::Config config = config::load(home.root);
+  const config::Config config = config::load(home.root, unload::repair_names());
   const http::OpenFile claim = deploy::claim(home);
   const std::string token = admin::provide_token(home.token_file());
   http::Server apps(app_server_options(config.http));
@@ -66,7 +68,7 @@ std::chrono::milliseconds longest_drain(const config::Config& config) {
   catch_stop_signals();
 
   // Threads use these until the process ends, so not even an exception may destroy them.
-  auto& services = *new deploy::Services{home, config, host, *new unload::Reaper};
+  auto& services = *new deploy::Services{home, config, host, *new unload::Reaper(config.unload)};
   auto& deployer = *new deploy::Deployer(services);
   auto& api = *new admin::Api(services, deployer, token);
   apps.serve([&](std::shared_ptr<http::Exchange> exchange) {
@@ -81,9 +83,10 @@ std::chrono::milliseconds longest_drain(const config::Config& config) {
   await_stop_signal();
   log::info("Stopping: no new connections; requests under way may finish.");
   deployer.announce_shutdown();
-  const std::chrono::milliseconds limit = longest_drain(config);
-  apps.drain(std::chrono::steady_clock::now() + limit);
-  deployer.shut_down(2 * limit);
+  services.reaper.close();
+  const std::chrono::milliseconds drain = longest(config, &config::Deploy::drain_timeout);
+  apps.drain(std::chrono::steady_clock::now() + drain);
+  deployer.shut_down(drain + longest(config, &config::Deploy::stop_timeout));
   log::info("Stopped.");
   host.exit(0);
 }

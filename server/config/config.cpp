@@ -70,28 +70,42 @@ Check parse_check(const Setting& setting) {
   return parse::one_of<Check>({"warn", "off"})(setting);
 }
 
-void read_section(const Setting& section, Deploy& deploy) {
+using Names = std::vector<std::string_view>;
+
+void read_section(const Setting& section, Deploy& deploy, const Names& repairs) {
+  const auto repair = [&](const Setting& item) {
+    return std::string(repairs[item.choose(repairs)]);
+  };
   section.read({
       {"strategy", deploy.strategy, parse::one_of<Strategy>({"overlap", "stop-first"})},
       {"check", deploy.check, parse_check},
       {"start_timeout", deploy.start_timeout, parse::positive_duration},
       {"drain_timeout", deploy.drain_timeout, parse::duration},
+      {"stop_timeout", deploy.stop_timeout, parse::positive_duration},
+      {"skip_repairs", deploy.skip_repairs, parse::list_of(repair)},
   });
 }
 
-template <class Section>
-Key section_key(std::string_view name, Section& section) {
-  return {name, [&section](const Setting& setting) { read_section(setting, section); }};
+void read_section(const Setting& section, Unload& unload) {
+  section.read({
+      {"collect_after", unload.collect_after, parse::nullable(parse::duration)},
+      {"walk_heap", unload.walk_heap, parse::one_of<bool>({"false", "true"})},
+  });
 }
 
-void read_apps(const Setting& section, Config& config) {
+template <class Section, class... Context>
+Key section_key(std::string_view name, Section& section, const Context&... context) {
+  return {name, [&](const Setting& setting) { read_section(setting, section, context...); }};
+}
+
+void read_apps(const Setting& section, Config& config, const Names& repairs) {
   for (const Setting& entry : section.entries()) {
     const std::string& name = entry.key();
     if (name.empty() || name.ends_with(".war") || name.find('/') != std::string::npos) {
       entry.fail(R"(not an app's name. Write "shop" for shop.war, "ROOT" for /, "a#b" for /a/b.)");
     }
     AppSettings& app = config.apps[name] = config.defaults;
-    entry.read({section_key("loader", app.loader), section_key("deploy", app.deploy)});
+    entry.read({section_key("loader", app.loader), section_key("deploy", app.deploy, repairs)});
   }
 }
 
@@ -102,7 +116,7 @@ const AppSettings& Config::settings_for(std::string_view app) const {
   return found == apps.end() ? defaults : found->second;
 }
 
-Config load(const std::filesystem::path& home) {
+Config load(const std::filesystem::path& home, const Names& repairs) {
   Config config;
   config.home = home;
   config.defaults.loader.shared = {(home / "lib").lexically_normal()};
@@ -120,8 +134,10 @@ Config load(const std::filesystem::path& home) {
           section_key("admin", config.admin),
           section_key("core", config.core),
           section_key("loader", config.defaults.loader),
-          section_key("deploy", config.defaults.deploy),
-          {"apps", [&](const Setting& apps) { read_apps(apps, config); }},  // After their defaults.
+          section_key("deploy", config.defaults.deploy, repairs),
+          section_key("unload", config.unload),
+          // After their defaults.
+          {"apps", [&](const Setting& apps) { read_apps(apps, config, repairs); }},
       });
   return config;
 }

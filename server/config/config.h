@@ -64,8 +64,18 @@ struct Deploy {
   Check check = Check::warn;
   std::chrono::milliseconds start_timeout = std::chrono::minutes(5);
   std::chrono::milliseconds drain_timeout = std::chrono::seconds(30);
+  std::chrono::milliseconds stop_timeout = std::chrono::seconds(30);
+  std::vector<std::string> skip_repairs;
 
   bool operator==(const Deploy&) const = default;
+};
+
+struct Unload {
+  // From an app's stop to the forced collection. With none, only the admin's call forces one.
+  std::optional<std::chrono::milliseconds> collect_after = std::chrono::seconds(5);
+  bool walk_heap = true;
+
+  bool operator==(const Unload&) const = default;
 };
 
 // What can be set for all apps, and for one.
@@ -81,6 +91,7 @@ struct Config {
   Http http;
   Admin admin;
   Core core;
+  Unload unload;
   AppSettings defaults;
   std::map<std::string, AppSettings, std::less<>> apps;  // Each already laid over the defaults.
 
@@ -90,6 +101,7 @@ struct Config {
 
 // Reads conf/cattery.yaml in `home`, which is absolute; with no such file, gives the defaults.
 // Throws std::runtime_error naming the file, the line and the nearest valid spelling.
-Config load(const std::filesystem::path& home);
+// `repairs` are the names that deploy.skip_repairs may hold.
+Config load(const std::filesystem::path& home, const std::vector<std::string_view>& repairs);
 
 }  // namespace cattery::config

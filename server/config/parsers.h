@@ -25,10 +25,10 @@ std::string agent(const Setting& setting);
 // A port on its own keeps the host of `usual`.
 std::function<Address(const Setting&)> address(const Address& usual);
 
-template <class Value>
-auto list_of(Value (*parse_item)(const Setting&)) {
+template <class Parser>
+auto list_of(Parser parse_item) {
   return [parse_item](const Setting& setting) {
-    std::vector<Value> values;
+    std::vector<decltype(parse_item(setting))> values;
     for (const Setting& item : setting.items()) values.push_back(parse_item(item));
     return values;
   };

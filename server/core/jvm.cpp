@@ -6,21 +6,17 @@
 
 #include <array>
 #include <atomic>
-#include <chrono>
 #include <cstdlib>
 #include <future>
 #include <stdexcept>
-#include <thread>
 
 #include "server/core/calls.h"
 #include "server/core/values.h"
-#include "server/log/log.h"
 
 namespace cattery::core {
 namespace {
 
 constexpr int kOldestJava = 17;
-constexpr auto kShutdownHooksTimeout = std::chrono::seconds(10);
 
 JavaVM* the_vm = nullptr;
 
@@ -95,18 +91,6 @@ JNIEnv* attach() {
 void boot(const std::filesystem::path& libjvm, const std::vector<std::string>& options) {
   // HotSpot cannot place its guard pages reliably on the process's first thread.
   std::async(std::launch::async, create, libjvm, options).get();
-}
-
-void exit(int code) {
-  std::thread([code] {
-    JNIEnv* env = attach();
-    const auto system = find_class(env, "java/lang/System");
-    env->CallStaticVoidMethod(system.get(), static_method(env, system.get(), "exit", "(I)V"), code);
-  }).detach();
-  std::this_thread::sleep_for(kShutdownHooksTimeout);
-  log::warning("A JVM shutdown hook is still running after {} s; leaving without it.",
-               kShutdownHooksTimeout.count());
-  std::_Exit(code);
 }
 
 std::optional<std::string> system_property(JNIEnv* env, const std::string& name) {

@@ -17,9 +17,6 @@ std::filesystem::path find_libjvm(const std::optional<std::filesystem::path>& ja
 // Starts the JVM, once. Throws std::runtime_error.
 void boot(const std::filesystem::path& libjvm, const std::vector<std::string>& options);
 
-// Runs the JVM's shutdown hooks and ends the process. No C++ destructor runs.
-[[noreturn]] void exit(int code);
-
 std::optional<std::string> system_property(JNIEnv* env, const std::string& name);
 
 }  // namespace cattery::core

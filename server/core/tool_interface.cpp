@@ -4,14 +4,11 @@
 
 #include <stdexcept>
 
-#include "server/core/references.h"
-
 namespace cattery::core {
-namespace {
 
-jvmtiEnv* open_tool_interface(JNIEnv* env) {
+jvmtiEnv* new_jvmti() {
   JavaVM* vm = nullptr;
-  env->GetJavaVM(&vm);
+  attach()->GetJavaVM(&vm);
   jvmtiEnv* tools = nullptr;
   if (vm->GetEnv(reinterpret_cast<void**>(&tools), JVMTI_VERSION_11) != JNI_OK) {
     throw std::runtime_error("This JVM was built without JVMTI.");
@@ -19,11 +16,9 @@ jvmtiEnv* open_tool_interface(JNIEnv* env) {
   return tools;
 }
 
-}  // namespace
-
 jvmtiEnv* jvmti() {
-  JNIEnv* env = attach();  // JVMTI serves attached threads only.
-  static jvmtiEnv* const tools = open_tool_interface(env);
+  attach();  // JVMTI serves attached threads only.
+  static jvmtiEnv* const tools = new_jvmti();
   return tools;
 }
 

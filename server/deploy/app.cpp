@@ -2,11 +2,12 @@
 
 #include <fmt/core.h>
 
-#include "server/deploy/apart.h"
+#include "server/core/apart.h"
 #include "server/deploy/app_name.h"
 #include "server/deploy/failure.h"
 #include "server/deploy/files.h"
 #include "server/log/log.h"
+#include "server/unload/repairs.h"
 
 namespace cattery::deploy {
 namespace {
@@ -93,7 +94,7 @@ void App::resume_release() {
 
 void App::follow_source_soon() {
   if (follow_pending_.exchange(true)) return;
-  run_apart("deploy", [this] {
+  core::run_apart("deploy", [this] {
     unattended(name_, [this] {
       const Turn turn = take_turn();
       follow_pending_ = false;
@@ -244,7 +245,7 @@ void App::run_kept(int release, const Releases::Record& afterwards) {
 }
 
 void App::run(int release, const std::function<void()>& commit) {
-  const config::Config config = config::load(services_.home.root);
+  const config::Config config = config::load(services_.home.root, unload::repair_names());
   publish([&](AppStatus& status) {
     if (!runner_.serving()) status.state = AppState::starting;
   });

@@ -1,6 +1,6 @@
 #include "server/deploy/deployer.h"
 
-#include "server/deploy/apart.h"
+#include "server/core/apart.h"
 #include "server/deploy/app_name.h"
 #include "server/deploy/failure.h"
 #include "server/deploy/files.h"
@@ -22,7 +22,7 @@ Deployer::Deployer(Services& services) : services_(services) {
   }
   for (App* each : all()) {
     ++resuming_;
-    run_apart("deploy", [this, each] {
+    core::run_apart("deploy", [this, each] {
       each->resume();
       --resuming_;
     });
@@ -58,7 +58,7 @@ void Deployer::shut_down(std::chrono::milliseconds limit) {
   announce_shutdown();
   const auto deadline = std::chrono::steady_clock::now() + limit;
   std::map<App*, std::shared_future<void>> stops;
-  for (App* each : all()) stops[each] = run_apart("deploy", [each] { each->shut_down(); });
+  for (App* each : all()) stops[each] = core::run_apart("deploy", [each] { each->shut_down(); });
   for (const auto& [each, stop] : stops) {
     if (stop.wait_until(deadline) == std::future_status::ready) continue;
     if (const auto status = each->status()) log::warning("{} did not stop in time.", status->name);

@@ -5,7 +5,7 @@
 #include "loaders/archive/extract.h"
 #include "loaders/classpath/index.h"
 #include "loaders/classpath/web_resources.h"
-#include "server/deploy/apart.h"
+#include "server/core/apart.h"
 #include "server/deploy/app_name.h"
 #include "server/deploy/failure.h"
 #include "server/deploy/files.h"
@@ -13,6 +13,8 @@
 
 namespace cattery::deploy {
 namespace {
+
+constexpr int kMostPassesForAHang = 3;
 
 template <typename Work>
 std::chrono::milliseconds time_of(Work work) {
@@ -74,8 +76,8 @@ void Generation::start() {
   const auto warnings = std::make_shared<std::vector<std::string>>();
   const std::chrono::milliseconds timeout = settings_.deploy.start_timeout;
   report_.starting = time_of([&] {
-    in_app_ = run_apart("start", [app = app_, warnings] { *warnings = app->start(); });
-    if (done_within(in_app_, timeout)) return in_app_.get();
+    in_app_ = core::run_apart("start", [app = app_, warnings] { *warnings = app->start(); });
+    if (core::done_within(in_app_, timeout)) return in_app_.get();
     throw Failure(Failure::Kind::hung,
                   fmt::format("Its start did not end within {} s. If it needs longer, raise "
                               "deploy.start_timeout.",
@@ -92,34 +94,48 @@ Lease Generation::lease() {
   return {app_.get(), [app = app_, last_gone](bridge::HostedApp*) { last_gone->set_value(); }};
 }
 
-void Generation::drain() {
-  retired_ = &services_.reaper.begin_draining(name_, report_.generation);
+void Generation::drain(bool is_overlapped) {
+  retired_ =
+      services_.reaper.begin_draining(name_, report_.generation, settings_.deploy, is_overlapped);
   const std::chrono::milliseconds timeout = settings_.deploy.drain_timeout;
-  if (drained_.valid() && !done_within(drained_, timeout)) {
+  if (drained_.valid() && !core::done_within(drained_, timeout)) {
     log::warning("{}: generation {} still has requests after {} s. They are cut off.", name_,
                  report_.generation, in_seconds(timeout));
   }
-  services_.reaper.begin_stopping(*retired_);
+  services_.reaper.begin_stopping(retired_);
 }
 
 void Generation::stop() {
-  const bool hung = !done_within(in_app_, std::chrono::seconds(0));
-  in_app_ = run_apart("stop", [app = app_, start = in_app_] {
+  const bool start_hangs = is_in_app();
+  in_app_ = core::run_apart("stop", [app = app_, start = in_app_] {
     start.wait();
     app->stop();
   });
-  const std::chrono::milliseconds timeout = settings_.deploy.drain_timeout;
-  if (hung || done_within(in_app_, timeout)) return;
-  log::warning("{}: generation {} has not stopped after {} s. The server goes on without it.",
-               name_, report_.generation, in_seconds(timeout));
+  const std::chrono::milliseconds timeout = settings_.deploy.stop_timeout;
+  if (!start_hangs && !core::done_within(in_app_, timeout)) {
+    log::warning(
+        "{}: generation {} has not stopped after {} s. If it needs longer, raise "
+        "deploy.stop_timeout.",
+        name_, report_.generation, in_seconds(timeout));
+  }
+  // The repairs end a call that hangs. What follows it may hang in its turn, or start more threads.
+  for (int pass = 0; pass < kMostPassesForAHang && is_in_app(); ++pass) {
+    services_.reaper.repair(retired_, app_->loader());
+    in_app_.wait_for(std::chrono::seconds(1));
+  }
+  services_.reaper.repair(retired_, app_->loader());
 }
 
 void Generation::release() {
+  // A loader that a hung thread holds is a leak like any other, and is reported meanwhile.
+  const bool hangs = is_in_app();
+  if (hangs) services_.reaper.watch(retired_, app_->loader());
   in_app_.wait();
-  auto loader = app_->loader();
-  app_->close();
-  app_.reset();
-  services_.reaper.watch(*retired_, std::move(loader));
+  unload::Reaper::Loader loader = app_->loader();
+  std::exchange(app_, nullptr)->close();
+  if (!hangs) services_.reaper.watch(retired_, std::move(loader));
 }
+
+bool Generation::is_in_app() const { return !core::done_within(in_app_, std::chrono::seconds(0)); }
 
 }  // namespace cattery::deploy

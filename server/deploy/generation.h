@@ -26,8 +26,10 @@ class Generation {
   // Once.
   Lease lease();
 
-  // Waits, within the drain timeout, until no exchange holds the lease.
-  void drain();
+  // Waits, within the drain timeout, until no exchange holds the lease. `is_overlapped` says that
+  // its successor has started already.
+  void drain(bool is_overlapped);
+  // Stops the app and repairs what it left behind, within a bounded time.
   void stop();
   // Hands the loader to the reaper. If the app's code never returns, neither does this.
   void release();
@@ -37,6 +39,7 @@ class Generation {
 
  private:
   void stage(const std::filesystem::path& release);
+  bool is_in_app() const;
 
   Services& services_;
   const std::string name_;
@@ -46,7 +49,7 @@ class Generation {
   std::shared_ptr<bridge::HostedApp> app_;
   std::shared_future<void> in_app_;  // Its start, then its stop.
   std::shared_future<void> drained_;
-  unload::Reaper::Entry* retired_ = nullptr;
+  unload::Reaper::Ticket retired_;
 };
 
 }  // namespace cattery::deploy

@@ -1,6 +1,6 @@
 #include "server/deploy/runner.h"
 
-#include "server/deploy/apart.h"
+#include "server/core/apart.h"
 #include "server/deploy/app_name.h"
 #include "server/log/log.h"
 
@@ -42,7 +42,7 @@ void Runner::start(const std::shared_ptr<Generation>& next, const std::function<
   gate_.lead_to(next->lease());
   services_.routes.set(context_path_of(name_), &gate_);
   if (const auto old = std::exchange(serving_, next)) {
-    retire(old);
+    retire(old, true);
     stops_.back().wait_for(kWaitForQuickStop);
   }
 }
@@ -87,14 +87,14 @@ void Runner::withdraw() {
   stop();
 }
 
-void Runner::retire(std::shared_ptr<Generation> generation) {
+void Runner::retire(std::shared_ptr<Generation> generation, bool is_overlapped) {
   std::erase_if(stops_,
-                [](const auto& stop) { return done_within(stop, std::chrono::seconds(0)); });
+                [](const auto& stop) { return core::done_within(stop, std::chrono::seconds(0)); });
   const auto stopped = std::make_shared<std::promise<void>>();
   stops_.emplace_back(stopped->get_future());
-  run_apart("retire", [this, generation = std::move(generation), stopped] {
+  core::run_apart("retire", [this, generation = std::move(generation), stopped, is_overlapped] {
     try {
-      generation->drain();
+      generation->drain(is_overlapped);
       generation->stop();
       stopped->set_value();
       generation->release();

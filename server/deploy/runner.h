@@ -38,7 +38,7 @@ class Runner {
   void start(const std::shared_ptr<Generation>& next, const std::function<void()>& commit);
   void stop_then_start(const std::shared_ptr<Generation>& next,
                        const std::function<void()>& commit);
-  void retire(std::shared_ptr<Generation> generation);
+  void retire(std::shared_ptr<Generation> generation, bool is_overlapped = false);
   void await_stops();
 
   Services& services_;

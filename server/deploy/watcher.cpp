@@ -9,7 +9,7 @@
 #include <thread>
 #include <vector>
 
-#include "server/deploy/apart.h"
+#include "server/core/apart.h"
 #include "server/deploy/app_name.h"
 #include "server/deploy/files.h"
 #include "server/deploy/source.h"
@@ -36,7 +36,7 @@ Watcher::Watcher(fs::path webapps, std::function<void(const std::string&)> chang
     : webapps_(std::move(webapps)),
       changed_(std::move(changed)),
       events_(::inotify_init1(IN_NONBLOCK | IN_CLOEXEC)) {
-  run_apart("watcher", [this] { run(); });
+  core::run_apart("watcher", [this] { run(); });
 }
 
 void Watcher::run() {

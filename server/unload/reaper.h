@@ -1,13 +1,14 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <list>
 #include <memory>
 #include <mutex>
 #include <string>
-#include <thread>
 #include <vector>
 
+#include "server/config/config.h"
 #include "server/unload/retired.h"
 
 namespace cattery::core {
@@ -21,31 +22,42 @@ namespace cattery::unload {
 class Reaper {
  public:
   struct Entry;
+  using Ticket = std::shared_ptr<Entry>;
+  using Loader = std::shared_ptr<const core::LoaderHandle>;
 
-  Reaper();
+  explicit Reaper(const config::Unload& settings);
   ~Reaper();
 
-  // An entry is the caller's until it has been given to watch().
-  Entry& begin_draining(const std::string& app, int generation);
-  void begin_stopping(Entry& entry);
-  // `loader`, which may be null, is the last thing of ours that holds it.
-  void watch(Entry& entry, std::shared_ptr<const core::LoaderHandle> loader);
+  // A generation's steps, in their order. `was_overlapped` is as in Remains.
+  Ticket begin_draining(const std::string& app, int generation, const config::Deploy& settings,
+                        bool was_overlapped);
+  void begin_stopping(const Ticket& ticket);
+  // Releases what pins the loader, which may be null. Returns within a bounded time.
+  void repair(const Ticket& ticket, const Loader& loader);
+  void watch(const Ticket& ticket, Loader loader);
 
   // Oldest first.
   std::vector<Retired> list();
-  // Settles what has stopped or is about to, then lists.
+  // Settles what has stopped or is about to, looks at the leaks again, then lists.
   std::vector<Retired> collect();
+
+  // The process is about to end, so nothing more is worth repairing.
+  void close() { closed_ = true; }
 
  private:
   void run();
-  void settle();
-  bool note_collected();
+  void settle(bool leaks_too);
+  std::vector<Ticket> survivors_of(std::vector<Ticket> tickets);
+  void run_repairs(const Ticket& ticket, const Loader& loader, bool has_survived);
+  void note_mend(const Ticket& ticket, const Mend& mend);
+  void note_collected();
 
+  const config::Unload settings_;
+  std::atomic<bool> closed_ = false;
   std::mutex settling_;
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::list<Entry> entries_;
-  bool news_ = false;
+  std::list<Ticket> entries_;
 };
 
 }  // namespace cattery::unload

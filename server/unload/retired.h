@@ -12,11 +12,20 @@ enum class State {
   leaked,
 };
 
+// One thing that a repair did.
+struct Mend {
+  std::string repair;
+  std::string detail;
+
+  bool operator==(const Mend&) const = default;
+};
+
 // A generation that serves no more.
 struct Retired {
   std::string app;
   int generation = 0;
   State state = State::draining;
+  std::vector<Mend> repairs;
 };
 
 }  // namespace cattery::unload

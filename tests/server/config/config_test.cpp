@@ -16,7 +16,7 @@ class ConfigTest : public testing::Test {
  protected:
   Config read(std::string_view yaml) {
     test::write_file(home / "conf/cattery.yaml", yaml);
-    return load(home.path());
+    return load(home.path(), {"threads", "timers"});
   }
 
   // The message, from the file's name on.
@@ -30,7 +30,7 @@ class ConfigTest : public testing::Test {
   }
 
   test::TempDir home;
-  const Config defaults = load(home.path());
+  const Config defaults = load(home.path(), {"threads", "timers"});
 };
 
 TEST_F(ConfigTest, NoFileGivesTheDefaults) {
@@ -154,7 +154,7 @@ TEST_F(ConfigTest, NamesTheCauseOfEachMistake) {
 }
 
 TEST_F(ConfigTest, AFileThatWouldGoUnreadIsAnError) {
-  auto start = [&] { load(home.path()); };
+  auto start = [&] { load(home.path(), {"threads", "timers"}); };
   test::write_file(home / "conf/cattery.yml", "");
   EXPECT_THAT(start, testing::ThrowsMessage<std::runtime_error>(HasSubstr("Rename it")));
   std::filesystem::create_symlink("gone", home / "conf/cattery.yaml");

@@ -1,11 +1,11 @@
-#include "server/deploy/apart.h"
+#include "server/core/apart.h"
 
 #include <pthread.h>
 
 #include <thread>
 #include <utility>
 
-namespace cattery::deploy {
+namespace cattery::core {
 
 std::shared_future<void> run_apart(const char* name, std::function<void()> work) {
   std::promise<void> done;
@@ -22,4 +22,4 @@ std::shared_future<void> run_apart(const char* name, std::function<void()> work)
   return result;
 }
 
-}  // namespace cattery::deploy
+}  // namespace cattery::core

@@ -3,7 +3,7 @@
 #include <functional>
 #include <future>
 
-namespace cattery::deploy {
+namespace cattery::core {
 
 // Runs `work` on a new thread, named `name`. The result is ready once that thread has left the JVM,
 // and with it whatever an app hung on it. Dropping the result does not wait.
@@ -14,4 +14,4 @@ bool done_within(const std::shared_future<void>& work, Duration limit) {
   return work.wait_for(limit) == std::future_status::ready;
 }
 
-}  // namespace cattery::deploy
+}  // namespace cattery::core

@@ -1,0 +1,68 @@
+#include "server/unload/force.h"
+
+#include <algorithm>
+#include <array>
+#include <thread>
+#include <utility>
+
+#include "server/unload/heap.h"
+
+namespace cattery::unload {
+namespace {
+
+// How many of the top frames are the JDK's.
+int jdk_depth(const std::vector<Frame>& frames) {
+  const auto other =
+      std::ranges::find_if(frames, [](const Frame& each) { return each.owner != Owner::jdk; });
+  return static_cast<int>(other - frames.begin());
+}
+
+}  // namespace
+
+std::vector<Thread> left_after(std::chrono::milliseconds patience, std::vector<Thread> threads,
+                               const std::function<bool(const Thread&)>& still_there) {
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  for (;;) {
+    std::erase_if(threads, std::not_fn(still_there));
+    if (threads.empty() || std::chrono::steady_clock::now() >= deadline) return threads;
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+}
+
+std::string close_what_blocks(const Thread& thread, Remains& remains) {
+  static constexpr std::array<std::pair<const char*, const char*>, 4> kClosers{{
+      {"sun.nio.ch.NioSocketImpl", "close"},
+      {"sun.nio.ch.DatagramChannelImpl", "close"},
+      {"sun.nio.ch.SelectorImpl", "close"},
+      {"sun.nio.ch.AsynchronousChannelGroupImpl", "shutdownNow"},
+  }};
+  const std::vector<Frame> frames = thread.frames(remains);
+  const int depth = jdk_depth(frames);
+  // What a shared library waits on is that library's.
+  if (depth == 0 || (std::cmp_less(depth, frames.size()) && frames[depth].owner != Owner::app))
+    return "";
+  for (const Object& local : locals_of(thread.object(), depth)) {
+    const Object waited_on =
+        local.is_a("sun.nio.ch.EPollPort$EventHandlerTask") ? local.field("this$0") : local;
+    for (const auto& [type, method] : kClosers) {
+      if (!waited_on.is_a(type)) continue;
+      waited_on.call(method, "()V");
+      return waited_on.type_name();
+    }
+  }
+  return "";
+}
+
+void throw_out(const Thread& thread, Remains& remains) {
+  const Object error =
+      Object::class_named("java.lang.Error")
+          .create("(Ljava/lang/String;)V",
+                  Object::of_text("This thread's app has been unloaded by the server."));
+  const Suspension still(thread);
+  const std::vector<Frame> frames = thread.frames(remains);
+  const int depth = jdk_depth(frames);
+  if (std::cmp_less(depth, frames.size()) && frames[depth].owner == Owner::app)
+    thread.throw_in(error);
+}
+
+}  // namespace cattery::unload

@@ -1,0 +1,112 @@
+#include "server/unload/heap.h"
+
+#include <algorithm>
+
+#include "server/core/tool_interface.h"
+
+namespace cattery::unload {
+namespace {
+
+using core::require;
+
+constexpr jlong kFound = -1;
+constexpr jlong kWall = -2;
+
+// A set of tags that nobody else sees, and that are dropped together.
+class Tags {
+ public:
+  Tags() {
+    jvmtiCapabilities wanted{};
+    wanted.can_tag_objects = 1;
+    require(tools_->AddCapabilities(&wanted), "AddCapabilities");
+  }
+  Tags(const Tags&) = delete;
+  ~Tags() { tools_->DisposeEnvironment(); }
+
+  jvmtiEnv* operator->() const { return tools_; }
+
+  void set(const Object& object, jlong tag) const {
+    if (object) require(tools_->SetTag(object.get(), tag), "SetTag");
+  }
+
+  std::vector<Object> found() const {
+    jint count = 0;
+    core::Allocated<jobject> objects;
+    require(tools_->GetObjectsWithTags(1, &kFound, &count, objects.out(), nullptr),
+            "GetObjectsWithTags");
+    return core::adopt_all(objects, count);
+  }
+
+  // Calls `visit(kind, info, tag of the class, tag)` for each reference that it is asked to follow.
+  template <typename Visit>
+  void follow_references(Visit visit) const {
+    jvmtiHeapCallbacks callbacks{};
+    callbacks.heap_reference_callback =
+        [](jvmtiHeapReferenceKind kind, const jvmtiHeapReferenceInfo* info, jlong class_tag, jlong,
+           jlong, jlong* tag, jlong*, jint, void* visitor) -> jint {
+      return (*static_cast<Visit*>(visitor))(kind, info, class_tag, *tag);
+    };
+    require(tools_->FollowReferences(0, nullptr, nullptr, &callbacks, &visit), "FollowReferences");
+  }
+
+ private:
+  jvmtiEnv* tools_ = core::new_jvmti();
+};
+
+bool is_on_stack_of_wall(jvmtiHeapReferenceKind kind, const jvmtiHeapReferenceInfo* info) {
+  return (kind == JVMTI_HEAP_REFERENCE_STACK_LOCAL && info->stack_local.thread_tag == kWall) ||
+         (kind == JVMTI_HEAP_REFERENCE_JNI_LOCAL && info->jni_local.thread_tag == kWall);
+}
+
+}  // namespace
+
+std::vector<Object> instances_of(const Object& type) {
+  if (!type) return {};
+  const Tags tags;
+  const auto mark = [](jlong, jlong, jlong* tag, void*) {
+    *tag = kFound;
+    return JVMTI_ITERATION_CONTINUE;
+  };
+  require(tags->IterateOverInstancesOfClass(static_cast<jclass>(type.get()),
+                                            JVMTI_HEAP_OBJECT_EITHER, mark, nullptr),
+          "IterateOverInstancesOfClass");
+  return tags.found();
+}
+
+std::vector<Object> locals_of(const Object& thread, int frames) {
+  const Tags tags;
+  tags.set(thread, kWall);
+  tags.follow_references([frames](auto kind, const auto* info, jlong, jlong& tag) {
+    const bool wanted = kind == JVMTI_HEAP_REFERENCE_STACK_LOCAL &&
+                        is_on_stack_of_wall(kind, info) && info->stack_local.depth < frames;
+    if (wanted && tag == 0) tag = kFound;
+    return 0;  // The roots are enough.
+  });
+  return tags.found();
+}
+
+std::vector<bool> reachable_around(const std::vector<Object>& targets,
+                                   const std::vector<Object>& walls) {
+  const Tags tags;
+  for (const Object& wall : walls) tags.set(wall, kWall);
+  for (std::size_t i = 0; i < targets.size(); ++i) tags.set(targets[i], static_cast<jlong>(i) + 1);
+
+  std::vector<bool> reached(targets.size());
+  tags.follow_references([&](auto kind, const auto* info, jlong class_tag, jlong tag) -> jint {
+    if (tag == kWall || class_tag == kWall || is_on_stack_of_wall(kind, info)) return 0;
+    if (tag == 0) return JVMTI_VISIT_OBJECTS;
+    if (kind == JVMTI_HEAP_REFERENCE_JNI_GLOBAL) return 0;
+    reached[tag - 1] = true;
+    return std::ranges::count(reached, false) == 0 ? JVMTI_VISIT_ABORT : JVMTI_VISIT_OBJECTS;
+  });
+  return reached;
+}
+
+std::vector<Object> loaded_classes() {
+  jint count = 0;
+  core::Allocated<jclass> classes;
+  require(core::jvmti()->GetLoadedClasses(&count, classes.out()), "GetLoadedClasses");
+  return core::adopt_all(classes, count);
+}
+
+}  // namespace cattery::unload

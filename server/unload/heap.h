@@ -1,0 +1,26 @@
+#pragma once
+
+#include <vector>
+
+#include "server/core/object.h"
+
+// Questions for the whole heap. Each pauses every app while it is answered.
+namespace cattery::unload {
+
+using core::Object;
+
+// The subclasses' too. The pause grows with the heap.
+std::vector<Object> instances_of(const Object& type);
+
+// What the top `frames` of a thread's stack refer to. The pause is short.
+std::vector<Object> locals_of(const Object& thread, int frames);
+
+// For each of `targets`, whether a chain of references leads to it from a root without touching one
+// of `walls`. A class as a wall stands for its instances too, and a thread for its stack. Our own
+// hold on a target does not count. The pause grows with the heap.
+std::vector<bool> reachable_around(const std::vector<Object>& targets,
+                                   const std::vector<Object>& walls);
+
+std::vector<Object> loaded_classes();
+
+}  // namespace cattery::unload
