@@ -82,6 +82,7 @@ void read_section(const Setting& section, Deploy& deploy, const Names& repairs) 
       {"start_timeout", deploy.start_timeout, parse::positive_duration},
       {"drain_timeout", deploy.drain_timeout, parse::duration},
       {"stop_timeout", deploy.stop_timeout, parse::positive_duration},
+      {"copy_timeout", deploy.copy_timeout, parse::positive_duration},
       {"skip_repairs", deploy.skip_repairs, parse::list_of(repair)},
   });
 }

@@ -65,6 +65,7 @@ struct Deploy {
   std::chrono::milliseconds start_timeout = std::chrono::minutes(5);
   std::chrono::milliseconds drain_timeout = std::chrono::seconds(30);
   std::chrono::milliseconds stop_timeout = std::chrono::seconds(30);
+  std::chrono::milliseconds copy_timeout = std::chrono::minutes(1);
   std::vector<std::string> skip_repairs;
 
   bool operator==(const Deploy&) const = default;
