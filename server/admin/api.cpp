@@ -24,6 +24,7 @@ int status_of(const Failure& failure) {
     case Failure::Kind::no_such_app:
       return 404;
     case Failure::Kind::wrong_state:
+    case Failure::Kind::interrupted:
       return 409;
     default:
       return 422;

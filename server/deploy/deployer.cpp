@@ -56,6 +56,7 @@ App& Deployer::deployed(const std::string& name) const {
 
 void Deployer::shut_down(std::chrono::milliseconds limit) {
   announce_shutdown();
+  services_.closing = true;
   const auto deadline = std::chrono::steady_clock::now() + limit;
   std::map<App*, std::shared_future<void>> stops;
   for (App* each : all()) stops[each] = core::run_apart("deploy", [each] { each->shut_down(); });

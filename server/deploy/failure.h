@@ -14,6 +14,7 @@ class Failure : public std::runtime_error {
     wrong_state,
     cannot_start,
     hung,  // It cannot start, and trying takes the whole start timeout.
+    interrupted,  // The server is stopping.
   };
 
   Failure(Kind kind, const std::string& message) : std::runtime_error(message), kind_(kind) {}
@@ -22,6 +23,10 @@ class Failure : public std::runtime_error {
  private:
   Kind kind_;
 };
+
+inline Failure server_is_stopping() {
+  return {Failure::Kind::interrupted, "The server is stopping."};
+}
 
 inline Failure no_such_app(const std::string& name) {
   return {Failure::Kind::no_such_app,

@@ -15,6 +15,7 @@ namespace cattery::deploy {
 namespace {
 
 constexpr int kMostPassesForAHang = 3;
+constexpr auto kLookForShutdownEvery = std::chrono::milliseconds(50);
 
 template <typename Work>
 std::chrono::milliseconds time_of(Work work) {
@@ -77,11 +78,16 @@ void Generation::start() {
   const std::chrono::milliseconds timeout = settings_.deploy.start_timeout;
   report_.starting = time_of([&] {
     in_app_ = core::run_apart("start", [app = app_, warnings] { *warnings = app->start(); });
-    if (core::done_within(in_app_, timeout)) return in_app_.get();
-    throw Failure(Failure::Kind::hung,
-                  fmt::format("Its start did not end within {} s. If it needs longer, raise "
-                              "deploy.start_timeout.",
-                              in_seconds(timeout)));
+    const auto deadline = std::chrono::steady_clock::now() + timeout;
+    while (!core::done_within(in_app_, kLookForShutdownEvery)) {
+      if (services_.closing) throw server_is_stopping();
+      if (std::chrono::steady_clock::now() < deadline) continue;
+      throw Failure(Failure::Kind::hung,
+                    fmt::format("Its start did not end within {} s. If it needs longer, raise "
+                                "deploy.start_timeout.",
+                                in_seconds(timeout)));
+    }
+    in_app_.get();
   });
   report_.at = std::chrono::system_clock::now();
   if (settings_.deploy.check == config::Check::off) return;
@@ -98,7 +104,7 @@ void Generation::drain(bool is_overlapped) {
   retired_ =
       services_.reaper.begin_draining(name_, report_.generation, settings_.deploy, is_overlapped);
   const std::chrono::milliseconds timeout = settings_.deploy.drain_timeout;
-  if (drained_.valid() && !core::done_within(drained_, timeout)) {
+  if (drained_.valid() && !services_.closing && !core::done_within(drained_, timeout)) {
     log::warning("{}: generation {} still has requests after {} s. They are cut off.", name_,
                  report_.generation, in_seconds(timeout));
   }
@@ -106,7 +112,7 @@ void Generation::drain(bool is_overlapped) {
 }
 
 void Generation::stop() {
-  const bool start_hangs = is_in_app();
+  const bool start_hangs = is_in_app() && !services_.closing;
   in_app_ = core::run_apart("stop", [app = app_, start = in_app_] {
     start.wait();
     app->stop();

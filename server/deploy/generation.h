@@ -21,7 +21,8 @@ class Generation {
              const std::filesystem::path& release, const config::AppSettings& settings);
   ~Generation();
 
-  // Throws std::runtime_error, or Failure if it times out. The later steps are still due then.
+  // Throws std::runtime_error, or Failure if it times out or the server closes. The later steps are
+  // still due then.
   void start();
   // Once.
   Lease lease();

@@ -60,6 +60,7 @@ void Runner::stop_then_start(const std::shared_ptr<Generation>& next,
   try {
     start(next, commit);
   } catch (const std::exception&) {
+    if (services_.closing) throw;
     await_stops();
     try {
       start(stage(serving_release_, old_settings), [] {});

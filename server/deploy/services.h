@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+
 #include "server/bridge/host.h"
 #include "server/deploy/home.h"
 #include "server/deploy/routes.h"
@@ -14,6 +16,8 @@ struct Services {
   bridge::Host& host;
   unload::Reaper& reaper;
   Routes routes{};
+  // The server's requests have had their time to drain, and its apps are to stop.
+  std::atomic<bool> closing = false;
 };
 
 }  // namespace cattery::deploy
