@@ -13,7 +13,7 @@ class Failure : public std::runtime_error {
     no_such_app,
     wrong_state,
     cannot_start,
-    hung,  // It cannot start, and trying takes the whole start timeout.
+    hung,         // It cannot start, and trying takes the whole start timeout.
     interrupted,  // The server is stopping.
   };
 

@@ -13,7 +13,9 @@ constexpr auto kWaitForQuickStop = std::chrono::milliseconds(500);
 }  // namespace
 
 Runner::Runner(Services& services, std::string app)
-    : services_(services), name_(std::move(app)), gate_(services.config.http.queue) {}
+    : services_(services),
+      name_(std::move(app)),
+      gate_(services.config.http.workers + services.config.http.queue) {}
 
 void Runner::replace(const std::filesystem::path& release, const config::AppSettings& settings,
                      const std::function<void()>& commit) {
