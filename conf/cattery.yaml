@@ -32,7 +32,7 @@ deploy:
   drain_timeout: 30s       # How long requests may take to end on a version that was replaced.
   stop_timeout: 30s        # How long an app may take to stop.
   copy_timeout: 1m         # How long a folder that looks half copied is held back.
-  skip_repairs: []         # Leak repairs to leave out, by the names in docs/unloading.md.
+  skip_repairs: []         # Leak repairs to leave out, by the names in docs/repairs.md.
 
 # Proving that a stopped app is gone pauses every app. See docs/unloading.md.
 unload:

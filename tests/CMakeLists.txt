@@ -50,3 +50,18 @@ endforeach()
 
 add_subdirectory(apps)
 add_dependencies(e2e-apps-test examples)
+
+# These suites depend on the JDK's insides. They run again on JDK 25 where that is installed too.
+file(GLOB releases /usr/lib/jvm/*/release)
+foreach(release ${releases})
+  file(STRINGS ${release} is_25 REGEX "^JAVA_VERSION=\"25[.\"]")
+  if(is_25 AND NOT Java_VERSION_MAJOR EQUAL 25)
+    cmake_path(GET release PARENT_PATH jdk_25)
+  endif()
+endforeach()
+foreach(name e2e-apps e2e-explain e2e-loading e2e-sessions e2e-swap e2e-unload)
+  if(jdk_25 AND TARGET ${name}-test)
+    add_test(NAME ${name}-jdk25 COMMAND ${name}-test --gtest_brief=1)
+    set_tests_properties(${name}-jdk25 PROPERTIES TIMEOUT 1200 ENVIRONMENT JAVA_HOME=${jdk_25})
+  endif()
+endforeach()

@@ -21,6 +21,7 @@ std::vector<std::string> all_jvm_options(const config::Config& config,
   options.push_back("-Dcatalina.base=" + home);
   options.push_back("-Dcatalina.home=" + home);
   options.push_back("-Dsun.java.command=cattery run --home " + home);  // What jps shows.
+  options.emplace_back("-Xlog:jni+resolve=off");  // Or HotSpot warns of core::contain_exits().
   if (config.core.mode == config::Mode::interpreter) options.emplace_back("-Xint");
   for (const std::string& agent : config.core.agents) options.push_back("-javaagent:" + agent);
   std::ranges::copy(config.core.options, std::back_inserter(options));

@@ -1,6 +1,8 @@
 #include "server/unload/census.h"
 
 #include <algorithm>
+#include <array>
+#include <limits>
 #include <optional>
 
 #include "server/unload/heap.h"
@@ -8,7 +10,9 @@
 namespace cattery::unload {
 namespace {
 
+constexpr int kAllFrames = std::numeric_limits<int>::max();
 constexpr const char* kWorker = "java.util.concurrent.ThreadPoolExecutor$Worker";
+constexpr const char* kDelayScheduler = "java.util.concurrent.DelayScheduler";
 
 // Many thread factories wrap the worker that they are given. Then only its stack leads to it.
 Object wrapped_worker_of(const Thread& thread, Remains& remains) {
@@ -19,27 +23,56 @@ Object wrapped_worker_of(const Thread& thread, Remains& remains) {
   if (!has(Object::class_named(kWorker), &Frame::type)) return {};
   if (!has(Owner::app, &Frame::owner) && !remains.owns(thread.object().field("contextClassLoader")))
     return {};
-  for (const Object& local : locals_of(thread.object(), static_cast<int>(frames.size()) + 100)) {
+  for (const Object& local : locals_of(thread.object(), kAllFrames)) {
     if (local.is_a(kWorker) && local.field("thread") == thread.object()) return local;
   }
   return {};
 }
 
+// The class of a thread or of its task, and the field there that leads to the pool.
+struct Mark {
+  const char* type;
+  const char* field;
+  Pool::Kind kind;
+};
+
+constexpr std::array<Mark, 6> kMarks{{
+    {kWorker, "this$0", Pool::Kind::executor},
+    {"java.util.concurrent.ForkJoinWorkerThread", "pool", Pool::Kind::fork_join},
+    {"java.util.TimerThread", "queue", Pool::Kind::timer},
+    {"sun.net.httpserver.ServerImpl$Dispatcher", "this$0", Pool::Kind::http_server},
+    {"jdk.internal.net.http.HttpClientImpl$SelectorManager", "owner", Pool::Kind::http_client},
+    {"sun.nio.fs.LinuxWatchService$Poller", "watcher", Pool::Kind::watch_service},
+}};
+
 std::optional<Pool> pool_of(const Thread& thread, Remains& remains) {
-  const Object& object = thread.object();
-  const auto pool = [&](Pool::Kind kind, const Object& found) {
-    return Pool{kind, found, {thread}};
-  };
-  if (object.is_a("java.util.TimerThread")) return pool(Pool::Kind::timer, object.field("queue"));
-  if (object.is_a("java.util.concurrent.ForkJoinWorkerThread")) {
-    return pool(Pool::Kind::fork_join, object.field("pool"));
+  for (const Object& part : {thread.object(), task_of(thread.object())}) {
+    for (const Mark& mark : kMarks) {
+      if (part.is_a(mark.type)) return Pool{mark.kind, part.field(mark.field), {thread}};
+    }
   }
-  const Object task = task_of(object);
-  if (task.type_name() == "sun.net.httpserver.ServerImpl$Dispatcher") {
-    return pool(Pool::Kind::http_server, task.field("this$0"));
+  if (remains.circumstances.has_survived && thread.object().is_a(kDelayScheduler)) {
+    for (const Object& local : locals_of(thread.object(), kAllFrames)) {
+      if (local.is_a("java.util.concurrent.ForkJoinPool"))
+        return Pool{Pool::Kind::fork_join, local, {thread}};
+    }
   }
-  const Object worker = task.is_a(kWorker) ? task : wrapped_worker_of(thread, remains);
-  return worker ? std::optional(pool(Pool::Kind::executor, worker.field("this$0"))) : std::nullopt;
+  const Object worker = wrapped_worker_of(thread, remains);
+  if (!worker) return std::nullopt;
+  return Pool{Pool::Kind::executor, worker.field("this$0"), {thread}};
+}
+
+// From JDK 25 on, a fork-join pool has delayed tasks, known only to the stack of one of its
+// threads.
+std::vector<Object> delayed_tasks_in(const Pool& pool) {
+  for (const Thread& thread : pool.threads) {
+    if (!thread.object().is_a(kDelayScheduler)) continue;
+    for (const Object& local : locals_of(thread.object(), kAllFrames)) {
+      if (local.type_name().starts_with(std::string("[L") + kDelayScheduler))
+        return local.elements();
+    }
+  }
+  return {};
 }
 
 bool is_own(const Thread& thread, Remains& remains) {
@@ -56,13 +89,25 @@ bool is_own(const Thread& thread, Remains& remains) {
   return first != frames.rend() && first->owner == Owner::app;
 }
 
-bool has_met_the_app(const Pool& pool, Remains& remains) {
-  return !app_tasks_in(pool, remains).empty() ||
-         std::ranges::any_of(pool.threads, [&](const Thread& thread) {
-           return remains.owns(thread.object().field("contextClassLoader")) ||
-                  remains.pinned_by(inherited_context_of(thread)) ||
-                  thread.runs_code_of(Owner::app, remains);
-         });
+bool is_marked_by_the_app(const Thread& thread, Remains& remains) {
+  return remains.owns(thread.object().field("contextClassLoader")) ||
+         remains.pinned_by(inherited_context_of(thread)) ||
+         thread.runs_code_of(Owner::app, remains);
+}
+
+bool waits_for_file_changes(const Thread& thread, Remains& remains) {
+  const Object service = Object::class_named("sun.nio.fs.AbstractWatchService");
+  return std::ranges::count(thread.frames(remains), service, &Frame::type) > 0;
+}
+
+// On later JDKs, the threads of a client and of a watch service inherit nothing.
+bool has_met_the_app(const Pool& pool, const Census& census, Remains& remains) {
+  const auto any = [&](const std::vector<Thread>& threads, auto test) {
+    return std::ranges::any_of(threads, [&](const Thread& each) { return test(each, remains); });
+  };
+  return any(pool.threads, is_marked_by_the_app) || !app_tasks_in(pool, remains).empty() ||
+         (pool.kind == Pool::Kind::http_client && remains.pinned_by(pool.object)) ||
+         (pool.kind == Pool::Kind::watch_service && any(census.own, waits_for_file_changes));
 }
 
 bool is_made_of_the_apps_classes(const Pool& pool, Remains& remains) {
@@ -94,12 +139,6 @@ void settle_by_reach(const std::vector<Pool*>& doubtful, const Census& census, R
     for (const Thread& thread : pool.threads) walls.push_back(thread.object());
     if (pool.is_the_apps) walls.push_back(pool.object);
   }
-  for (const Thread& thread : census.foreign) {
-    if (thread.object().is_a("java.util.concurrent.DelayScheduler") &&
-        std::ranges::count(doubtful, thread.object().field("pool"), &Pool::object) > 0) {
-      walls.push_back(thread.object());
-    }
-  }
 
   std::vector<Object> targets;
   targets.reserve(doubtful.size());
@@ -123,7 +162,7 @@ void take(Census& census, Remains& remains) {
   std::vector<Pool*> doubtful;
   for (Pool& pool : census.pools) {
     pool.is_the_apps = is_made_of_the_apps_classes(pool, remains);
-    if (!pool.is_the_apps && !is_the_common_pool(pool) && has_met_the_app(pool, remains))
+    if (!pool.is_the_apps && !is_the_common_pool(pool) && has_met_the_app(pool, census, remains))
       doubtful.push_back(&pool);
   }
   if (!doubtful.empty() && remains.circumstances.may_walk_heap)
@@ -160,6 +199,8 @@ Census& census_of(Remains& remains) {
 std::vector<Object> app_tasks_in(const Pool& pool, Remains& remains) {
   std::vector<Object> tasks;
   if (pool.kind == Pool::Kind::timer) tasks = pool.object.field("queue").elements();
+  if (pool.kind == Pool::Kind::fork_join && remains.circumstances.has_survived)
+    tasks = delayed_tasks_in(pool);
   if (pool.kind == Pool::Kind::executor) {
     const Object queue = pool.object.field("workQueue");
     if (remains.owner_of(queue) != Owner::other_app) tasks = queue.elements();

@@ -7,9 +7,9 @@
 
 namespace cattery::unload {
 
-// Threads of the JDK's making that wait for work.
+// An object of the JDK's with threads that wait for its work.
 struct Pool {
-  enum class Kind { executor, fork_join, timer, http_server };
+  enum class Kind { executor, fork_join, timer, http_server, http_client, watch_service };
 
   Kind kind;
   Object object;  // For a timer, its queue: the Timer itself may have been collected.

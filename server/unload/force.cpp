@@ -10,6 +10,8 @@
 namespace cattery::unload {
 namespace {
 
+constexpr int kTriesOnAVirtualThread = 1000;
+
 // How many of the top frames are the JDK's.
 int jdk_depth(const std::vector<Frame>& frames) {
   const auto other =
@@ -32,7 +34,7 @@ std::vector<Thread> left_after(std::chrono::milliseconds patience, std::vector<T
 std::string close_what_blocks(const Thread& thread, Remains& remains) {
   static constexpr std::array<std::pair<const char*, const char*>, 4> kClosers{{
       {"sun.nio.ch.NioSocketImpl", "close"},
-      {"sun.nio.ch.DatagramChannelImpl", "close"},
+      {"java.nio.channels.SelectableChannel", "close"},
       {"sun.nio.ch.SelectorImpl", "close"},
       {"sun.nio.ch.AsynchronousChannelGroupImpl", "shutdownNow"},
   }};
@@ -41,16 +43,17 @@ std::string close_what_blocks(const Thread& thread, Remains& remains) {
   // What a shared library waits on is that library's.
   if (depth == 0 || (std::cmp_less(depth, frames.size()) && frames[depth].owner != Owner::app))
     return "";
+  std::string closed;  // accept() has two sockets: the one that it waits on, and the one to come.
   for (const Object& local : locals_of(thread.object(), depth)) {
     const Object waited_on =
         local.is_a("sun.nio.ch.EPollPort$EventHandlerTask") ? local.field("this$0") : local;
     for (const auto& [type, method] : kClosers) {
       if (!waited_on.is_a(type)) continue;
       waited_on.call(method, "()V");
-      return waited_on.type_name();
+      closed = waited_on.type_name();
     }
   }
-  return "";
+  return closed;
 }
 
 void throw_out(const Thread& thread, Remains& remains) {
@@ -58,11 +61,19 @@ void throw_out(const Thread& thread, Remains& remains) {
       Object::class_named("java.lang.Error")
           .create("(Ljava/lang/String;)V",
                   Object::of_text("This thread's app has been unloaded by the server."));
-  const Suspension still(thread);
-  const std::vector<Frame> frames = thread.frames(remains);
-  const int depth = jdk_depth(frames);
-  if (std::cmp_less(depth, frames.size()) && frames[depth].owner == Owner::app)
-    thread.throw_in(error);
+  const auto attempt = [&] {
+    const Suspension still(thread);
+    const std::vector<Frame> frames = thread.frames(remains);
+    const int depth = jdk_depth(frames);
+    return std::cmp_less(depth, frames.size()) && frames[depth].owner == Owner::app &&
+           thread.throw_in(error);
+  };
+  // A virtual thread takes the error only in the moments when it runs, so it is woken again and
+  // again.
+  for (int i = 0; !attempt() && thread.is_virtual() && i < kTriesOnAVirtualThread; ++i) {
+    thread.interrupt();
+    std::this_thread::sleep_for(std::chrono::microseconds(i % 50));
+  }
 }
 
 }  // namespace cattery::unload

@@ -11,6 +11,8 @@ using namespace repairs;
 // one.
 constexpr Repair kRepairs[] = {
     {"http-servers", stop_http_servers},
+    {"http-clients", stop_http_clients},
+    {"watch-services", close_watch_services},
     {"timers", cancel_timers},
     {"executors", shut_down_executors},
     {"fork-join-pools", shut_down_fork_join_pools},

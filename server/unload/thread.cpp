@@ -59,6 +59,11 @@ std::vector<Thread> Thread::all() {
   return threads;
 }
 
+std::string Thread::name() const {
+  const std::string given = object_.field("name").text();
+  return given.empty() ? "#" + std::to_string(object_.number("tid")) : given;
+}
+
 bool Thread::is_attached() const {
   return object_.type() == Object::class_named("java.lang.Thread") && !task_of(object_);
 }
@@ -84,9 +89,11 @@ bool Thread::runs_code_of(Owner owner, Ownership& ownership) const {
   return std::ranges::count(frames(ownership), owner, &Frame::owner) > 0;
 }
 
-// A failure shows in that the thread goes on.
-void Thread::throw_in(const Object& error) const {
-  thread_tools()->StopThread(object_.get(), error.get());
+// It fails only for a thread that has ended.
+void Thread::raise_interrupt_flag() const { thread_tools()->InterruptThread(object_.get()); }
+
+bool Thread::throw_in(const Object& error) const {
+  return thread_tools()->StopThread(object_.get(), error.get()) == JVMTI_ERROR_NONE;
 }
 
 Suspension::Suspension(Thread thread)

@@ -22,7 +22,7 @@ class Thread {
   explicit Thread(Object object) : object_(std::move(object)) {}
 
   const Object& object() const { return object_; }
-  std::string name() const { return object_.field("name").text(); }
+  std::string name() const;
   bool is_virtual() const { return object_.is_a("java.lang.BaseVirtualThread"); }
   bool is_alive() const { return object_.ask("isAlive", "()Z") != 0; }
   // Whether it came from native code, as the server's own threads do.
@@ -33,8 +33,10 @@ class Thread {
   bool runs_code_of(Owner owner, Ownership& ownership) const;
 
   void interrupt() const { object_.call("interrupt", "()V"); }
-  // Has it throw `error` where it is. Runs no Java code.
-  void throw_in(const Object& error) const;
+  // As interrupt(), but it runs no Java code, and so closes no channel.
+  void raise_interrupt_flag() const;
+  // Has it throw `error` where it is, if it can. Runs no Java code.
+  bool throw_in(const Object& error) const;
 
  private:
   Object object_;

@@ -2,7 +2,6 @@
 
 #include "server/unload/census.h"
 #include "server/unload/force.h"
-#include "server/unload/heap.h"
 #include "server/unload/repairs/threads.h"
 
 namespace cattery::unload::repairs {
@@ -22,52 +21,36 @@ void remove_from_timer(const Object& queue, const Object& task) {
   queue.call("notify", "()V");
 }
 
-void cancel_if_future(const Object& task) {
-  if (task.is_a("java.util.concurrent.Future")) task.ask("cancel", "(Z)Z", false);
+// Returns the class that it was in. Once it has moved on, an interrupt would hit another app's
+// call.
+std::string interrupt_in_app(const Thread& thread, Remains& remains) {
+  const Suspension still(thread);
+  const std::vector<Frame> frames = thread.frames(remains);
+  const auto innermost = std::ranges::find(frames, Owner::app, &Frame::owner);
+  if (innermost == frames.end()) return "";
+  thread.raise_interrupt_flag();
+  return innermost->type.class_name();
 }
 
-// From JDK 25 on, a fork-join pool's delayed tasks are known only to its scheduler's stack.
-std::vector<Object> delayed_tasks_of(const Thread& scheduler) {
-  for (const Object& local : locals_of(scheduler.object(), 100)) {
-    if (local.type_name() == "[Ljava.util.concurrent.DelayScheduler$ScheduledForkJoinTask;")
-      return local.elements();
+void take_off(const Pool& pool, const Object& task) {
+  if (pool.kind == Pool::Kind::timer) return remove_from_timer(pool.object, task);
+  if (pool.kind == Pool::Kind::http_server) {
+    pool.object.call("removeContext", "(Lcom/sun/net/httpserver/HttpContext;)V", task);
+    return;
   }
-  return {};
+  if (task.is_a("java.util.concurrent.Future")) task.ask("cancel", "(Z)Z", false);
+  if (pool.kind == Pool::Kind::executor) pool.object.ask("remove", "(Ljava/lang/Runnable;)Z", task);
 }
 
 }  // namespace
 
 void cancel_shared_tasks(Remains& remains) {
-  const auto report = [&](const Object& code, const Thread& thread) {
-    remains.report("Took {} off the shared thread \"{}\", which goes on.", code.type_name(),
-                   thread.name());
-  };
-  const Census& census = census_of(remains);
-  for (const Pool& pool : census.pools) {
+  for (const Pool& pool : census_of(remains).pools) {
     if (pool.is_the_apps) continue;
     for (const Object& task : app_tasks_in(pool, remains)) {
-      if (pool.kind == Pool::Kind::http_server) {
-        report(task.field("handler"), pool.threads.front());
-        pool.object.call("removeContext", "(Lcom/sun/net/httpserver/HttpContext;)V", task);
-        continue;
-      }
-      report(remains.wrapped_in(task), pool.threads.front());
-      if (pool.kind == Pool::Kind::timer) {
-        remove_from_timer(pool.object, task);
-      } else {
-        cancel_if_future(task);
-        pool.object.ask("remove", "(Ljava/lang/Runnable;)Z", task);
-      }
-    }
-  }
-  if (!remains.circumstances.has_survived) return;
-  for (const Thread& thread : census.foreign) {
-    if (!thread.object().is_a("java.util.concurrent.DelayScheduler")) continue;
-    for (const Object& task : delayed_tasks_of(thread)) {
-      const Object code = remains.wrapped_in(task);
-      if (!code) continue;
-      report(code, thread);
-      cancel_if_future(task);
+      remains.report("Took {} off the shared thread \"{}\", which goes on.",
+                     remains.wrapped_in(task).type_name(), pool.threads.front().name());
+      take_off(pool, task);
     }
   }
 }
@@ -86,12 +69,10 @@ void end_stuck_calls(Remains& remains) {
 
   stuck = left_after(200ms, stuck, in_app);
   for (const Thread& thread : stuck) {
-    const std::vector<Frame> frames = thread.frames(remains);
-    const auto innermost = std::ranges::find(frames, Owner::app, &Frame::owner);
-    if (innermost == frames.end()) continue;
-    thread.interrupt();
-    remains.report("Ended a call that was still in {}, on the thread \"{}\".",
-                   innermost->type.class_name(), thread.name());
+    const std::string place = interrupt_in_app(thread, remains);
+    if (place.empty()) continue;
+    remains.report("Ended a call that was still in {}, on the thread \"{}\".", place,
+                   thread.name());
   }
   stuck = left_after(500ms, stuck, in_app);
   for (const Thread& thread : stuck) close_what_blocks(thread, remains);

@@ -49,6 +49,20 @@ void stop_http_servers(Remains& remains) {
   });
 }
 
+void stop_http_clients(Remains& remains) {
+  stop_pools(remains, Pool::Kind::http_client, [&](const Pool& pool, const std::string& thread) {
+    remains.report("Shut down the HttpClient of the thread \"{}\".", thread);
+    pool.threads.front().interrupt();
+  });
+}
+
+void close_watch_services(Remains& remains) {
+  stop_pools(remains, Pool::Kind::watch_service, [&](const Pool& pool, const std::string& thread) {
+    remains.report("Closed the WatchService of the thread \"{}\".", thread);
+    pool.object.call("close", "()V");
+  });
+}
+
 // As Timer.cancel() does.
 void cancel_timers(Remains& remains) {
   stop_pools(remains, Pool::Kind::timer, [&](const Pool& pool, const std::string& name) {
@@ -93,8 +107,6 @@ void stop_stubborn_threads(Remains& remains) {
   const std::vector<Thread> stubborn =
       left_after(500ms, census_of(remains).ending, &Thread::is_alive);
   left_after(500ms, stubborn, [&](const Thread& thread) {
-    // A virtual thread takes the error only while it runs.
-    if (thread.is_virtual()) thread.interrupt();
     throw_out(thread, remains);
     return !left_after(20ms, {thread}, &Thread::is_alive).empty();
   });

@@ -2,11 +2,14 @@
 
 #include "server/unload/remains.h"
 
-// The repairs that concern threads. docs/unloading.md says what each does.
+// The repairs that concern threads. docs/repairs.md says what each does.
 namespace cattery::unload::repairs {
 
-// What the app left running. The last two follow up on the threads that the others asked to end.
+// What the app left running. Threads that do not end when they are asked are unblocked, then
+// stopped.
 void stop_http_servers(Remains& remains);
+void stop_http_clients(Remains& remains);
+void close_watch_services(Remains& remains);
 void cancel_timers(Remains& remains);
 void shut_down_executors(Remains& remains);
 void shut_down_fork_join_pools(Remains& remains);
