@@ -16,6 +16,10 @@ json::string json_text(std::string_view text) {
       boost::locale::conv::utf_to_utf<char>(text.data(), text.data() + text.size()));
 }
 
+json::value json_text_or_null(std::string_view text) {
+  return text.empty() ? json::value() : json::value(json_text(text));
+}
+
 json::value json_time(std::chrono::system_clock::time_point time) {
   return json_text(
       fmt::format("{:%FT%TZ}", fmt::gmtime(std::chrono::system_clock::to_time_t(time))));
@@ -40,7 +44,7 @@ json::value to_json(const deploy::AppStatus& app) {
                                {"scan_ms", start.scanning.count()},
                                {"start_ms", start.starting.count()}}},
       {"findings", std::move(findings)},
-      {"last_error", app.error.empty() ? json::value() : json::value(json_text(app.error))},
+      {"last_error", json_text_or_null(app.error)},
   };
 }
 
@@ -50,11 +54,15 @@ json::value to_json(const unload::Retired& generation) {
   for (const unload::Mend& mend : generation.repairs) {
     repairs.push_back(json::object{{"repair", mend.repair}, {"detail", json_text(mend.detail)}});
   }
+  json::array path;
+  for (const std::string& step : generation.path) path.push_back(json_text(step));
   return json::object{
       {"app", json_text(generation.app)},
       {"generation", generation.generation},
       {"state", kStates.at(static_cast<std::size_t>(generation.state))},
       {"repairs", std::move(repairs)},
+      {"path", std::move(path)},
+      {"why_no_path", json_text_or_null(generation.why_no_path)},
   };
 }
 

@@ -68,7 +68,8 @@ std::chrono::milliseconds longest(const config::Config& config,
   catch_stop_signals();
 
   // Threads use these until the process ends, so not even an exception may destroy them.
-  auto& services = *new deploy::Services{home, config, host, *new unload::Reaper(config.unload)};
+  auto& reaper = *new unload::Reaper(config.unload, home.work() / "heap");
+  auto& services = *new deploy::Services{home, config, host, reaper};
   auto& deployer = *new deploy::Deployer(services);
   auto& api = *new admin::Api(services, deployer, token);
   apps.serve([&](std::shared_ptr<http::Exchange> exchange) {

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/json/serialize.hpp>
+#include <map>
+#include <set>
 #include <vector>
 
 namespace cattery::cli {
@@ -33,6 +35,62 @@ std::string table(const std::vector<Row>& rows) {
     for (std::size_t i = 0; i + 1 < row.size(); ++i)
       text += fmt::format("{:{}}  ", row[i], widths[i]);
     text += row.back() + "\n";
+  }
+  return text;
+}
+
+// Texts in the order of their first use, each with the generations that it is true of.
+using Numbers = std::set<std::int64_t>;
+using Groups = std::vector<std::pair<std::string, Numbers>>;
+
+void add_to(Groups& groups, const std::string& text, const json::value& generation) {
+  auto group = std::ranges::find(groups, text, &Groups::value_type::first);
+  if (group == groups.end()) group = groups.insert(group, {text, {}});
+  group->second.insert(generation.at("generation").to_number<std::int64_t>());
+}
+
+// Such as "1-40, 42".
+std::string ranges_text(const Numbers& numbers) {
+  std::string text;
+  for (const std::int64_t number : numbers) {
+    if (!numbers.contains(number - 1)) {
+      text += fmt::format("{}{}", text.empty() ? "" : ", ", number);
+    } else if (!numbers.contains(number + 1)) {
+      text += fmt::format("-{}", number);
+    }
+  }
+  return text;
+}
+
+std::string generations_text(const Numbers& numbers) {
+  return (numbers.size() == 1 ? "generation " : "generations ") + ranges_text(numbers);
+}
+
+std::string path_text(const json::value& leak) {
+  if (leak.at("path").as_array().empty()) return cell(leak, "why_no_path") + "\n";
+  std::string text = "Its class loader is held by:\n";
+  for (const json::value& step : leak.at("path").as_array()) {
+    text += indented(printable(step.as_string()));
+  }
+  return text;
+}
+
+// Reports differ in details such as a thread's number, so each repair shows only its latest ones.
+std::string repairs_text(const std::string& app, const std::vector<const json::value*>& retired) {
+  Groups needed;
+  std::map<std::string, std::string> latest;
+  for (const json::value* generation : retired) {
+    std::map<std::string, std::string> details;
+    for (const json::value& mend : generation->at("repairs").as_array()) {
+      add_to(needed, cell(mend, "repair"), *generation);
+      details[cell(mend, "repair")] += indented(cell(mend, "detail"));
+    }
+    for (const auto& [repair, text] : details) latest[repair] = text;
+  }
+  std::string text;
+  for (const auto& [repair, numbers] : needed) {
+    text += fmt::format("\n{}, {}, needed the repair {}{}:\n{}", app, generations_text(numbers),
+                        repair, numbers.size() == 1 ? "" : ". The last time", latest[repair]);
   }
   return text;
 }
@@ -80,11 +138,26 @@ std::string show_app(const json::value& app) {
 
 std::string show_retired(const json::value& generations) {
   if (generations.as_array().empty()) return "No generation has been retired.\n";
+  std::map<std::string, std::vector<const json::value*>> by_app;
+  for (const json::value& each : generations.as_array()) by_app[cell(each, "app")].push_back(&each);
+
   std::vector<Row> rows{{"APP", "GENERATION", "STATE"}};
-  for (const json::value& each : generations.as_array()) {
-    rows.push_back({cell(each, "app"), cell(each, "generation"), cell(each, "state")});
+  std::string repairs;
+  std::string leaks;
+  for (const auto& [app, retired] : by_app) {
+    Groups states;
+    Groups paths;
+    for (const json::value* each : retired) {
+      add_to(states, cell(*each, "state"), *each);
+      if (each->at("state") == "leaked") add_to(paths, path_text(*each), *each);
+    }
+    for (const auto& [state, numbers] : states) rows.push_back({app, ranges_text(numbers), state});
+    for (const auto& [path, numbers] : paths) {
+      leaks += fmt::format("\n{}, {}, leaked. {}", app, generations_text(numbers), path);
+    }
+    repairs += repairs_text(app, retired);
   }
-  return table(rows);
+  return table(rows) + repairs + leaks;
 }
 
 }  // namespace cattery::cli

@@ -1,5 +1,8 @@
 #include "server/unload/reaper.h"
 
+#include <fmt/format.h>
+#include <malloc.h>
+
 #include <algorithm>
 #include <array>
 #include <chrono>
@@ -7,8 +10,8 @@
 
 #include "server/core/apart.h"
 #include "server/core/loader_handle.h"
-#include "server/core/tool_interface.h"
 #include "server/log/log.h"
+#include "server/unload/explain.h"
 #include "server/unload/remains.h"
 #include "server/unload/repairs.h"
 
@@ -25,6 +28,15 @@ constexpr std::size_t kMostMends = 200;
 // Before each further collection: time for finalizers to run, and for threads and compilations to
 // end.
 constexpr std::array kWaits{0ms, 50ms, 250ms, 500ms};
+// For a loader that seems to be held by the JVM alone: one large method can take seconds to
+// compile.
+constexpr std::array kWaitsInDoubt{500ms, 1500ms, 3000ms};
+constexpr auto kBetweenLooks = 5s;
+
+constexpr const char* kNotWalked = "No path was looked for, since unload.walk_heap is false.";
+constexpr const char* kNothingLeads =
+    "No reference leads to it, so the JVM itself holds it: for an object that waits for its "
+    "finalizer, for a method that is being compiled, or for a debugger or an agent.";
 
 }  // namespace
 
@@ -34,13 +46,20 @@ struct Reaper::Entry {
   bool was_overlapped = false;
   bool stopping = false;
   core::Weak<> loader;
+  std::int64_t loader_id = 0;
 
+  Loader hold_loader() const {
+    JNIEnv* env = core::attach();
+    return std::make_shared<core::LoaderHandle>(core::Global<>(env, loader.lock(env).get()));
+  }
   bool is_stopped() const { return shown.state == State::stopped; }
   bool is_outstanding() const { return is_stopped() || shown.state == State::leaked; }
   bool is_unloaded() const { return shown.state == State::unloaded; }
 };
 
-Reaper::Reaper(const config::Unload& settings) : settings_(settings) {
+Reaper::Reaper(const config::Unload& settings, std::filesystem::path dump_folder)
+    : settings_(settings), dump_folder_(std::move(dump_folder)) {
+  std::filesystem::remove_all(dump_folder_);
   core::run_apart("reaper", [this] { run(); });
 }
 
@@ -71,10 +90,13 @@ void Reaper::repair(const Ticket& ticket, const Loader& loader) {
 }
 
 void Reaper::watch(const Ticket& ticket, Loader loader) {
-  core::Weak<> weak(core::attach(), loader ? loader->loader.get() : nullptr);
+  jobject held = loader ? loader->loader.get() : nullptr;
+  core::Weak<> weak(core::attach(), held);
+  const std::int64_t id = Object::share(held).number("id");
   loader.reset();
   const std::lock_guard lock(mutex_);
   ticket->loader = std::move(weak);
+  ticket->loader_id = id;
   ticket->stopping = false;
   ticket->shown.state = State::stopped;
   changed_.notify_all();
@@ -99,19 +121,29 @@ std::vector<Retired> Reaper::collect() {
 }
 
 void Reaper::run() {
-  while (settings_.collect_after) {
-    {
-      std::unique_lock lock(mutex_);
-      changed_.wait(lock, [this] { return std::ranges::any_of(entries_, &Entry::is_stopped); });
-    }
-    std::this_thread::sleep_for(*settings_.collect_after);
+  while (true) {
     try {
-      settle(false);
+      if (await_work()) {
+        std::this_thread::sleep_for(*settings_.collect_after);
+        settle(false);
+      } else {
+        note_collected();
+      }
     } catch (const std::exception& error) {
       log::error("Retired generations could not be collected: {}", error.what());
       std::this_thread::sleep_for(1min);
     }
   }
+}
+
+// True when a collection is to be forced; false when it is time to see what the JVM's own
+// collections have freed.
+bool Reaper::await_work() {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [this] { return std::ranges::any_of(entries_, &Entry::is_outstanding); });
+  return changed_.wait_for(lock, kBetweenLooks, [this] {
+    return settings_.collect_after && !closed_ && std::ranges::any_of(entries_, &Entry::is_stopped);
+  });
 }
 
 void Reaper::settle(bool leaks_too) {
@@ -122,28 +154,66 @@ void Reaper::settle(bool leaks_too) {
     std::ranges::copy_if(entries_, std::back_inserter(due),
                          leaks_too ? &Entry::is_outstanding : &Entry::is_stopped);
   }
-  for (const auto wait : kWaits) {
-    if ((due = survivors_of(std::move(due))).empty()) return;
+  judge(outlast(std::move(due), kWaits));
+  // What an app's classes and jars took is free by now, but glibc would keep it.
+  ::malloc_trim(0);
+}
+
+// Those of `tickets` that survive a forced collection after each of `waits`.
+std::vector<Reaper::Ticket> Reaper::outlast(std::vector<Ticket> tickets,
+                                            std::span<const std::chrono::milliseconds> waits) {
+  tickets = survivors_of(std::move(tickets));
+  for (const auto wait : waits) {
+    if (tickets.empty()) break;
     if (wait > 0ms) {
-      for (const Ticket& ticket : due) {
-        JNIEnv* env = core::attach();
-        run_repairs(ticket,
-                    std::make_shared<core::LoaderHandle>(
-                        core::Global<>(env, ticket->loader.lock(env).get())),
-                    true);
-      }
+      for (const Ticket& ticket : tickets) run_repairs(ticket, ticket->hold_loader(), true);
     }
     std::this_thread::sleep_for(wait);
-    core::require(core::jvmti()->ForceGarbageCollection(), "ForceGarbageCollection");
+    if (closed_) return {};
+    force_collection(tickets.size());
+    tickets = survivors_of(std::move(tickets));
+  }
+  return tickets;
+}
+
+void Reaper::judge(const std::vector<Ticket>& survivors) {
+  if (survivors.empty()) return;
+  std::map<std::int64_t, heapdump::Path> paths;
+  std::string failure = settings_.walk_heap ? "" : kNotWalked;
+  try {
+    std::set<std::int64_t> ids;
+    for (const Ticket& ticket : survivors) ids.insert(ticket->loader_id);
+    if (settings_.walk_heap) paths = explain(ids, dump_folder_);
+  } catch (const std::exception& error) {
+    failure = fmt::format("The heap dump failed. {}. `cattery leaks` tries again.", error.what());
   }
 
-  for (const Ticket& ticket : survivors_of(std::move(due))) {
-    const std::lock_guard lock(mutex_);
-    if (!ticket->is_stopped()) continue;
-    ticket->shown.state = State::leaked;
-    log::warning("{}: generation {} has leaked its class loader.", ticket->shown.app,
-                 ticket->shown.generation);
+  std::vector<Ticket> doubtful;
+  for (const Ticket& ticket : survivors_of(survivors)) {
+    const heapdump::Path& path = paths[ticket->loader_id];
+    if (failure.empty() && (path.steps.empty() || path.may_be_passing)) {
+      doubtful.push_back(ticket);
+    } else {
+      note_leak(ticket, path.steps, failure);
+    }
   }
+  for (const Ticket& ticket : outlast(std::move(doubtful), kWaitsInDoubt)) {
+    const heapdump::Path& path = paths[ticket->loader_id];
+    note_leak(ticket, path.steps, path.steps.empty() ? kNothingLeads : "");
+  }
+}
+
+void Reaper::note_leak(const Ticket& ticket, const std::vector<std::string>& path,
+                       const std::string& why_no_path) {
+  const std::lock_guard lock(mutex_);
+  Retired& shown = ticket->shown;
+  if (ticket->is_unloaded() || (shown.path == path && shown.why_no_path == why_no_path)) return;
+  shown.state = State::leaked;
+  shown.path = path;
+  shown.why_no_path = why_no_path;
+  log::warning(
+      "{}: generation {} has leaked its class loader. {}", shown.app, shown.generation,
+      path.empty() ? why_no_path : fmt::format("It is held by:\n{}", fmt::join(path, "\n")));
 }
 
 std::vector<Reaper::Ticket> Reaper::survivors_of(std::vector<Ticket> tickets) {
@@ -191,6 +261,8 @@ void Reaper::note_collected() {
   for (const Ticket& ticket : entries_) {
     if (!ticket->is_outstanding() || !ticket->loader.collected(env)) continue;
     ticket->shown.state = State::unloaded;
+    ticket->shown.path.clear();
+    ticket->shown.why_no_path.clear();
     log::info("{}: generation {} is unloaded.", ticket->shown.app, ticket->shown.generation);
   }
 }

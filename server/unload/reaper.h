@@ -1,10 +1,13 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
+#include <filesystem>
 #include <list>
 #include <memory>
 #include <mutex>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -25,7 +28,8 @@ class Reaper {
   using Ticket = std::shared_ptr<Entry>;
   using Loader = std::shared_ptr<const core::LoaderHandle>;
 
-  explicit Reaper(const config::Unload& settings);
+  // `dump_folder` exists only while a heap dump is read. What an earlier run left there is deleted.
+  Reaper(const config::Unload& settings, std::filesystem::path dump_folder);
   ~Reaper();
 
   // A generation's steps, in their order. `was_overlapped` is as in Remains.
@@ -46,13 +50,20 @@ class Reaper {
 
  private:
   void run();
+  bool await_work();
   void settle(bool leaks_too);
+  std::vector<Ticket> outlast(std::vector<Ticket> tickets,
+                              std::span<const std::chrono::milliseconds> waits);
+  void judge(const std::vector<Ticket>& survivors);
   std::vector<Ticket> survivors_of(std::vector<Ticket> tickets);
   void run_repairs(const Ticket& ticket, const Loader& loader, bool has_survived);
   void note_mend(const Ticket& ticket, const Mend& mend);
+  void note_leak(const Ticket& ticket, const std::vector<std::string>& path,
+                 const std::string& why_no_path);
   void note_collected();
 
   const config::Unload settings_;
+  const std::filesystem::path dump_folder_;
   std::atomic<bool> closed_ = false;
   std::mutex settling_;
   std::mutex mutex_;

@@ -26,6 +26,9 @@ struct Retired {
   int generation = 0;
   State state = State::draining;
   std::vector<Mend> repairs;
+  // A leak has one of these: the steps from a root to its loader, or why they are not known.
+  std::vector<std::string> path;
+  std::string why_no_path;
 };
 
 }  // namespace cattery::unload
