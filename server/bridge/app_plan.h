@@ -15,6 +15,8 @@ struct WebApp;
 
 namespace cattery::bridge {
 
+class SessionLedger;
+
 // A staged generation: all that is needed to start it.
 struct AppPlan {
   std::string name;          // "ROOT", "shop" or "a#b".
@@ -26,6 +28,7 @@ struct AppPlan {
   std::shared_ptr<const classpath::ClassPathIndex> index;
   std::shared_ptr<const descriptor::WebApp> model;
   config::AppSettings settings;
+  std::shared_ptr<SessionLedger> sessions;  // The same for each generation of the app.
 };
 
 }  // namespace cattery::bridge

@@ -71,6 +71,8 @@ std::vector<std::string> HostedApp::start() {
   return loader_->warnings();
 }
 
+void HostedApp::take_sessions() { servlets_->take_sessions(core::attach()); }
+
 void HostedApp::serve(std::shared_ptr<http::Exchange> exchange) {
   servlets_->serve(std::move(exchange));
 }

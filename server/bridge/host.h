@@ -50,6 +50,9 @@ class HostedApp {
   // std::runtime_error; the later steps are still due then.
   std::vector<std::string> start();
 
+  // As ServletApp::take_sessions(). Not for one that failed to start.
+  void take_sessions();
+
   // As ServletApp::serve(), for any thread, even during the later steps.
   void serve(std::shared_ptr<http::Exchange> exchange);
 

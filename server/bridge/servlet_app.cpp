@@ -9,6 +9,7 @@
 #include "server/bridge/open_exchange.h"
 #include "server/bridge/packer.h"
 #include "server/bridge/servlet_site.h"
+#include "server/bridge/session_seat.h"
 #include "server/core/calls.h"
 #include "server/core/values.h"
 #include "server/descriptor/json.h"
@@ -49,7 +50,8 @@ struct ServletApp::State {
       : name(plan.name),
         context_path_size(plan.context_path.size()),
         site(std::make_shared<ServletSite>(plan)),
-        site_id(servlet_sites().insert(site)) {}
+        site_id(servlet_sites().insert(site)),
+        seat(plan) {}
   ~State() { servlet_sites().remove(site_id); }
 
   std::string_view path_of(const http::Request& request) const {
@@ -63,6 +65,7 @@ struct ServletApp::State {
   std::size_t context_path_size;
   std::shared_ptr<ServletSite> site;
   std::int64_t site_id;
+  SessionSeat seat;
 
   // Requests use the weak one, so that stop() can drop the strong one without a lock.
   core::Global<> application;
@@ -103,6 +106,7 @@ bool ServletApp::State::call_java(std::int64_t id, const OpenExchange& open) con
 void ServletApp::bind(JNIEnv* env, jobject container) {
   bind_site_natives(env, core::load_class(env, container, "cattery/servlet/Host").get());
   bind_exchange_natives(env, core::load_class(env, container, "cattery/servlet/Exchange").get());
+  SessionSeat::bind(env, container);
   const auto type = core::load_class(env, container, "cattery/servlet/Application");
   application_class =
       new ApplicationClass{.type = {env, type.get()},
@@ -118,6 +122,7 @@ ServletApp::ServletApp(JNIEnv* env, const AppPlan& plan, jobject loader)
   const auto description = core::to_java_tree(env, {{"name", plan.name},
                                                     {"context_path", plan.context_path},
                                                     {"temp", plan.temp.native()},
+                                                    {"session_seat", state_->seat.id()},
                                                     {"server_info", "Cattery/" CATTERY_VERSION},
                                                     {"model", descriptor::to_json(*plan.model)}});
   const auto application = core::take(
@@ -136,6 +141,8 @@ ServletApp::ServletApp(JNIEnv* env, const AppPlan& plan, jobject loader)
 }
 
 ServletApp::~ServletApp() = default;
+
+void ServletApp::take_sessions(JNIEnv* env) { state_->seat.join(env, state_->application.get()); }
 
 void ServletApp::serve(std::shared_ptr<http::Exchange> exchange) {
   State& state = *state_;
@@ -163,6 +170,7 @@ void ServletApp::stop(JNIEnv* env) {
   } catch (const core::JavaError& error) {
     log::error("{}: failed to stop cleanly: {}", state.name, error.what());
   }
+  state.seat.leave();
   servlet_sites().remove(state.site_id);
   state.application = {};
 }

@@ -22,12 +22,15 @@ class ServletApp {
   // After stop(), or a failed start, nothing of ours refers to the app's objects.
   ~ServletApp();
 
+  // Gives it the sessions of earlier generations. Once, when it is certain to serve.
+  void take_sessions(JNIEnv* env);
+
   // Takes a request whose path is the context path or below it. As for any http::Handler, it is
   // called on a loop's thread and does not block. The ServletApp outlives the exchange.
   void serve(std::shared_ptr<http::Exchange> exchange);
 
-  // Aborts the exchanges that are still open, then destroys the app's servlets, filters, sessions
-  // and listeners on this thread. What they throw is logged.
+  // Aborts the exchanges that are still open, hands on the sessions, then destroys the app's
+  // servlets, filters and listeners on this thread. What they throw is logged.
   void stop(JNIEnv* env);
 
  private:

@@ -107,6 +107,11 @@ void discard_tree(const fs::path& root) noexcept {
   if (error) log::warning("{} cannot be removed: {}.", root.string(), error.message());
 }
 
+void remove_for_good(const fs::path& file) {
+  if (::unlink(file.c_str()) != 0) fail_on(file, "removed");
+  sync_with(file.parent_path(), ::fsync);
+}
+
 std::optional<std::string> read_text(const fs::path& file) {
   std::ifstream in(file, std::ios::binary);
   if (!in && errno == ENOENT) return std::nullopt;

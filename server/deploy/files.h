@@ -23,6 +23,9 @@ void sync_tree(const fs::path& root);
 // Logs what it cannot remove.
 void discard_tree(const fs::path& root) noexcept;
 
+// No crash brings it back.
+void remove_for_good(const fs::path& file);
+
 // Nothing if there is no such file.
 std::optional<std::string> read_text(const fs::path& file);
 

@@ -32,14 +32,15 @@ double in_seconds(std::chrono::milliseconds time) {
 }  // namespace
 
 Generation::Generation(Services& services, const std::string& app, int number,
-                       const fs::path& release, const config::AppSettings& settings)
+                       const fs::path& release, const config::AppSettings& settings,
+                       std::shared_ptr<bridge::SessionLedger> sessions)
     : services_(services),
       name_(app),
       settings_(settings),
       folder_(services.home.generations() / fmt::format("{}-{}", app, number)) {
   report_.generation = number;
   try {
-    stage(release);
+    stage(release, std::move(sessions));
   } catch (const std::exception&) {
     discard_tree(folder_);
     throw;
@@ -48,7 +49,7 @@ Generation::Generation(Services& services, const std::string& app, int number,
 
 Generation::~Generation() { discard_tree(folder_); }
 
-void Generation::stage(const fs::path& release) {
+void Generation::stage(const fs::path& release, std::shared_ptr<bridge::SessionLedger> sessions) {
   bridge::AppPlan plan;
   plan.name = name_;
   plan.context_path = context_path_of(name_);
@@ -57,6 +58,7 @@ void Generation::stage(const fs::path& release) {
   plan.resources = folder_ / "resources";
   plan.temp = folder_ / "tmp";
   plan.settings = settings_;
+  plan.sessions = std::move(sessions);
 
   report_.unpacking = time_of([&] {
     fs::create_directories(plan.temp);
@@ -95,6 +97,7 @@ void Generation::start() {
 }
 
 Lease Generation::lease() {
+  app_->take_sessions();
   const auto last_gone = std::make_shared<std::promise<void>>();
   drained_ = last_gone->get_future();
   return {app_.get(), [app = app_, last_gone](bridge::HostedApp*) { last_gone->set_value(); }};

@@ -18,13 +18,14 @@ class Generation {
   // Unpacks and scans the WAR or folder `release`. No code of the app runs. Throws
   // std::runtime_error.
   Generation(Services& services, const std::string& app, int number,
-             const std::filesystem::path& release, const config::AppSettings& settings);
+             const std::filesystem::path& release, const config::AppSettings& settings,
+             std::shared_ptr<bridge::SessionLedger> sessions);
   ~Generation();
 
   // Throws std::runtime_error, or Failure if it times out or the server closes. The later steps are
   // still due then.
   void start();
-  // Once.
+  // Once, when it is certain to serve. The app's sessions are its own from here on.
   Lease lease();
 
   // Waits, within the drain timeout, until no exchange holds the lease. `is_overlapped` says that
@@ -39,7 +40,7 @@ class Generation {
   const config::AppSettings& settings() const { return settings_; }
 
  private:
-  void stage(const std::filesystem::path& release);
+  void stage(const std::filesystem::path& release, std::shared_ptr<bridge::SessionLedger> sessions);
   bool is_in_app() const;
 
   Services& services_;

@@ -2,6 +2,7 @@
 
 #include "server/core/apart.h"
 #include "server/deploy/app_name.h"
+#include "server/deploy/session_file.h"
 #include "server/log/log.h"
 
 namespace cattery::deploy {
@@ -15,7 +16,9 @@ constexpr auto kWaitForQuickStop = std::chrono::milliseconds(500);
 Runner::Runner(Services& services, std::string app)
     : services_(services),
       name_(std::move(app)),
-      gate_(services.config.http.workers + services.config.http.queue) {}
+      gate_(services.config.http.workers + services.config.http.queue),
+      sessions_(std::make_shared<bridge::SessionLedger>()),
+      session_file_(services.home.kept() / name_ / "sessions.json") {}
 
 void Runner::replace(const std::filesystem::path& release, const config::AppSettings& settings,
                      const std::function<void()>& commit) {
@@ -30,7 +33,8 @@ void Runner::replace(const std::filesystem::path& release, const config::AppSett
 
 std::shared_ptr<Generation> Runner::stage(const std::filesystem::path& release,
                                           const config::AppSettings& settings) {
-  return std::make_shared<Generation>(services_, name_, ++last_generation_, release, settings);
+  return std::make_shared<Generation>(services_, name_, ++last_generation_, release, settings,
+                                      sessions_);
 }
 
 void Runner::start(const std::shared_ptr<Generation>& next, const std::function<void()>& commit) {
@@ -41,6 +45,7 @@ void Runner::start(const std::shared_ptr<Generation>& next, const std::function<
     retire(next);
     throw;
   }
+  if (!serving_) load_sessions(name_, *sessions_, session_file_);
   gate_.lead_to(next->lease());
   services_.routes.set(context_path_of(name_), &gate_);
   if (const auto old = std::exchange(serving_, next)) {
@@ -59,6 +64,7 @@ void Runner::stop_then_start(const std::shared_ptr<Generation>& next,
   gate_.hold();
   retire(std::move(serving_));
   await_stops();
+  save_sessions(name_, *sessions_, session_file_);  // The start may outlast the server.
   try {
     start(next, commit);
   } catch (const std::exception&) {
@@ -80,6 +86,11 @@ void Runner::hold_requests() {
 }
 
 void Runner::stop() {
+  stop_generations();
+  save_sessions(name_, *sessions_, session_file_);
+}
+
+void Runner::stop_generations() {
   gate_.lead_to(nullptr);
   if (serving_) retire(std::move(serving_));
   await_stops();
@@ -87,7 +98,9 @@ void Runner::stop() {
 
 void Runner::withdraw() {
   services_.routes.set(context_path_of(name_), nullptr);
-  stop();
+  sessions_->discard();
+  stop_generations();
+  sessions_ = std::make_shared<bridge::SessionLedger>();
 }
 
 void Runner::retire(std::shared_ptr<Generation> generation, bool is_overlapped) {

@@ -11,8 +11,8 @@
 
 namespace cattery::deploy {
 
-// Runs the generations of one app, and moves its requests from one to the next. Not for two threads
-// at once. It lasts until the process ends.
+// Runs the generations of one app, and moves its requests and sessions from one to the next. Not
+// for two threads at once. It lasts until the process ends.
 class Runner {
  public:
   Runner(Services& services, std::string app);
@@ -27,9 +27,9 @@ class Runner {
 
   // Has requests wait for the next replace() or stop().
   void hold_requests();
-  // Returns once every generation has stopped. Requests get 404.
+  // Returns once every generation has stopped and the sessions are saved. Requests get 404.
   void stop();
-  // As stop(), and requests go to the app above.
+  // As stop(), but the sessions end, and requests go to the app above.
   void withdraw();
 
  private:
@@ -39,11 +39,14 @@ class Runner {
   void stop_then_start(const std::shared_ptr<Generation>& next,
                        const std::function<void()>& commit);
   void retire(std::shared_ptr<Generation> generation, bool is_overlapped = false);
+  void stop_generations();
   void await_stops();
 
   Services& services_;
   const std::string name_;
   Gate gate_;
+  std::shared_ptr<bridge::SessionLedger> sessions_;
+  const std::filesystem::path session_file_;
   int last_generation_ = 0;
   std::shared_ptr<Generation> serving_;
   std::filesystem::path serving_release_;

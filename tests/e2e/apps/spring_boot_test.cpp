@@ -86,11 +86,14 @@ TEST_P(SpringBoot, TakesAnUploadWithinItsLimit) {
   EXPECT_EQ(upload(std::string((1 << 20) + 1, 'a')).status, 413);
 }
 
-TEST_P(SpringBoot, KeepsASession) {
+TEST_P(SpringBoot, KeepsASessionThroughAReload) {
   const Headers session{{"Cookie", post("/cart?item=tea").cookie()},
                         {"Content-Type", "application/x-www-form-urlencoded"}};
   EXPECT_EQ(post("/cart", session, "item=caf%C3%A9").body, R"(["tea","café"])");
   EXPECT_EQ(post("/cart?item=milk").body, R"(["milk"])");
+
+  ASSERT_EQ(server_->admin("POST", "/api/apps" + in_app("/reload")).status, 200);
+  EXPECT_EQ(post("/cart", session, "item=bun").body, R"(["tea","café","bun"])");
 
   const Response logout = post("/logout", session);
   EXPECT_EQ(logout.status, 302);

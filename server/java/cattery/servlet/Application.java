@@ -28,7 +28,7 @@ final class Application {
   private final AppLog log;
   private final String contextPath;
   private final Context context = new Context(this);
-  private final Sessions sessions = new Sessions(this);
+  private final Sessions sessions;
   private final Background background = new Background(this);
   private final Set<Cycle> asyncCycles = ConcurrentHashMap.newKeySet();
   private final Listeners listeners;
@@ -52,6 +52,7 @@ final class Application {
     log = new AppLog(plan.text("name"));
     contextPath = Host.encodePath(plan.text("context_path"));
     listeners = new Listeners(log);
+    sessions = new Sessions(this, plan.number("session_seat"));
     Tree model = plan.tree("model");
     settings = new Settings(this, model, plan.text("server_info"));
     registry = new Registry(this, model);
@@ -142,8 +143,8 @@ final class Application {
               cycle -> cycle.connectionFailed(new IOException("The app is stopping")));
           background.stop();
           phase = Phase.STOPPED;
+          sessions.stop(); // First, so that a servlet that hangs in destroy() costs no session.
           registry.stop();
-          sessions.stop();
           listeners.stop(context);
         });
   }

@@ -40,6 +40,10 @@ final class Attributes {
     return Collections.enumeration(new ArrayList<>(values.keySet()));
   }
 
+  Map<String, Object> snapshot() {
+    return new HashMap<>(values);
+  }
+
   /** Null removes. */
   void set(String name, Object value) {
     report(name, swap(name, value), value);

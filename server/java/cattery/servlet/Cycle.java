@@ -166,7 +166,7 @@ final class Cycle {
 
   private void dispatchFirst() {
     try {
-      if (!app.sessions().store().isEmpty()) {
+      if (app.sessions().mayHaveAny()) {
         request.tracker(); // Any request of a session's counts as an access.
       }
       app.listeners().requestInitialized(request);

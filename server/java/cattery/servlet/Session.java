@@ -5,8 +5,10 @@ import jakarta.servlet.http.HttpSession;
 import jakarta.servlet.http.HttpSessionBindingEvent;
 import jakarta.servlet.http.HttpSessionBindingListener;
 import java.io.Serializable;
+import java.util.Collections;
 import java.util.Enumeration;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 
 /** A session. Its state has a lock of its own, since apps synchronise on the session itself. */
 public final class Session implements HttpSession {
@@ -17,9 +19,10 @@ public final class Session implements HttpSession {
   }
 
   private final Application app;
+  private final Sessions sessions;
   private final Attributes attributes;
   private final Object lock = new Object();
-  private final long created = System.currentTimeMillis();
+  private volatile long created = System.currentTimeMillis();
   private volatile State state = State.LIVE;
   private volatile String id;
   private volatile int maxIdleSeconds;
@@ -29,57 +32,121 @@ public final class Session implements HttpSession {
   private long idleSinceNanos;
   private int users = 1;
 
+  /** Null unless it is in the ledger, which then has the say on its id, its times and its end. */
+  private volatile SessionLink link;
+
+  /** A new one, in use by the caller. */
   Session(Application app, String id, int maxIdleSeconds) {
     this.app = app;
     this.id = id;
     this.maxIdleSeconds = maxIdleSeconds;
+    sessions = app.sessions();
     attributes =
         new Attributes(
             (change, name, value) -> app.listeners().attributeChanged(this, change, name, value));
   }
 
+  /** A copy of one in the ledger. It is blank, and not in the store, until it catches up. */
+  Session(Application app, long key) {
+    this(app, "", 0);
+    users = 0;
+    joined = true;
+    link = new SessionLink(app, this, key, true);
+  }
+
+  Attributes attributes() {
+    return attributes;
+  }
+
   /** It stays valid while the listeners hear of its end. */
   boolean isValid() {
+    SessionLink shared = link;
+    if (shared != null && Ledger.standing(sessions.seat(), shared.key()) == Ledger.GONE) {
+      drop(shared);
+    }
     return state != State.ENDED;
   }
 
-  boolean acquire() {
+  int users() {
     synchronized (lock) {
-      if (state != State.LIVE) {
-        return false;
-      }
-      users++;
-      joined = true;
-      previousAccess = latestAccess;
-      latestAccess = System.currentTimeMillis();
-      return true;
+      return users;
     }
   }
 
+  boolean acquire() {
+    SessionLink shared = link;
+    long accessed = shared == null ? 0 : Ledger.enter(sessions.seat(), shared.key());
+    boolean relinked;
+    synchronized (lock) {
+      relinked = link != shared;
+      if (!relinked) {
+        if (state != State.LIVE || accessed < 0) {
+          return false;
+        }
+        users++;
+        joined = true;
+        previousAccess = shared == null ? latestAccess : accessed;
+        latestAccess = System.currentTimeMillis();
+      }
+    }
+    if (relinked) {
+      return acquire();
+    }
+    if (shared != null) {
+      shared.catchUp();
+    }
+    return true;
+  }
+
   void release() {
+    SessionLink shared;
     synchronized (lock) {
       users--;
       idleSinceNanos = System.nanoTime();
+      shared = link;
+    }
+    if (shared != null) {
+      shared.exit();
     }
   }
 
   /** Returns the old id. */
   String changeId() {
-    SessionStore store = app.sessions().store();
+    requireCurrent();
     synchronized (lock) {
-      requireValid();
+      if (state == State.ENDED) {
+        throw invalidated();
+      }
       String old = id;
-      id = store.newId();
-      store.put(id, this);
-      store.remove(old);
+      setId(sessions.store().newId());
+      if (link != null) {
+        Ledger.setId(sessions.seat(), link.key(), id);
+      }
       return old;
     }
   }
 
+  private void setId(String next) {
+    String old = id;
+    if (!next.equals(old)) {
+      id = next;
+      sessions.store().put(next, this);
+      sessions.store().remove(old);
+    }
+  }
+
   void expireIfIdle() {
+    SessionLink shared = link;
+    if (shared != null) {
+      if (!isValid() || !Ledger.hasExpired(sessions.seat(), shared.key())) {
+        return;
+      }
+      shared.catchUp();
+    }
     synchronized (lock) {
       long limit = TimeUnit.SECONDS.toNanos(maxIdleSeconds);
-      if (users > 0 || limit <= 0 || System.nanoTime() - idleSinceNanos < limit || !beginEnding()) {
+      if (link == null && (users > 0 || limit <= 0 || System.nanoTime() - idleSinceNanos < limit)
+          || !beginEnding(true)) {
         return;
       }
     }
@@ -87,17 +154,19 @@ public final class Session implements HttpSession {
   }
 
   void end() {
-    if (beginEnding()) {
+    if (beginEnding(false)) {
       finishEnding();
     }
   }
 
-  private boolean beginEnding() {
+  private boolean beginEnding(boolean expiring) {
     synchronized (lock) {
-      if (state != State.LIVE) {
+      if (state != State.LIVE
+          || link != null && !Ledger.end(sessions.seat(), link.key(), expiring)) {
         return false;
       }
       state = State.ENDING;
+      unlink();
       return true;
     }
   }
@@ -106,9 +175,118 @@ public final class Session implements HttpSession {
     app.listeners().sessionDestroyed(this);
     synchronized (lock) {
       state = State.ENDED;
-      app.sessions().store().remove(id);
+      sessions.store().remove(id);
     }
     attributes.names().asIterator().forEachRemaining(name -> bind(name, null));
+  }
+
+  /** Lists it in the ledger, unless it is there or has ended. */
+  void link() {
+    synchronized (lock) {
+      if (link != null || state != State.LIVE) {
+        return;
+      }
+      long idleMillis = users > 0 ? 0 : (System.nanoTime() - idleSinceNanos) / 1_000_000;
+      long idleSince = System.currentTimeMillis() - idleMillis;
+      synchronized (sessions.linked()) {
+        long key =
+            Ledger.add(
+                sessions.seat(), id, created, latestAccess, idleSince, maxIdleSeconds, users);
+        if (key != 0) {
+          link = new SessionLink(app, this, key, false);
+          sessions.linked().put(key, this);
+        }
+      }
+    }
+  }
+
+  boolean isLinkedBy(SessionLink shared) {
+    return link == shared;
+  }
+
+  void catchUp() {
+    withLink(SessionLink::catchUp);
+  }
+
+  void lend() {
+    withLink(SessionLink::lend);
+  }
+
+  /** Leaves it to the ledger, as this generation stops. */
+  void handOver() {
+    expireIfIdle();
+    link();
+    withLink(
+        shared -> {
+          shared.handOver();
+          drop(shared);
+        });
+  }
+
+  private void withLink(Consumer<SessionLink> action) {
+    SessionLink shared = link;
+    if (shared != null) {
+      action.accept(shared);
+    }
+  }
+
+  /** Takes in the ledger's news, and returns the part on attributes; null if there is none. */
+  Unpacker pull(SessionLink shared) {
+    synchronized (lock) {
+      byte[] packed = link == shared ? Ledger.pull(sessions.seat(), shared.key()) : null;
+      if (packed == null) {
+        return null;
+      }
+      Unpacker news = new Unpacker(packed);
+      setId(news.nextText());
+      created = news.nextLong();
+      maxIdleSeconds = news.nextInt();
+      long accessed = news.nextLong();
+      if (users == 0) {
+        previousAccess = accessed;
+      }
+      return news;
+    }
+  }
+
+  /**
+   * Makes it an ordinary session again if no other generation is left. Only while it is in use,
+   * since the release then restarts its idle time.
+   */
+  boolean takeOver(SessionLink shared) {
+    synchronized (lock) {
+      if (link != shared || users == 0 || !Ledger.takeOver(sessions.seat(), shared.key())) {
+        return false;
+      }
+      unlink();
+      return true;
+    }
+  }
+
+  /** Gives up this copy. The session's end is told elsewhere, but not to what never left here. */
+  private void drop(SessionLink shared) {
+    synchronized (lock) {
+      if (link != shared) {
+        return;
+      }
+      state = State.ENDED;
+      unlink();
+      sessions.store().remove(id);
+    }
+    for (String name : Collections.list(attributes.names())) {
+      if (shared.hasMoved(name)) {
+        attributes.swap(name, null);
+      } else {
+        bind(name, null);
+      }
+    }
+  }
+
+  private void unlink() {
+    if (link != null) {
+      sessions.linked().remove(link.key());
+      link = null;
+    }
   }
 
   private void bind(String name, Object value) {
@@ -117,6 +295,10 @@ public final class Session implements HttpSession {
       app.log().attempt(bound, "valueBound", () -> bound.valueBound(event));
     }
     Object old = attributes.swap(name, value);
+    SessionLink shared = link;
+    if (shared != null && old != value) {
+      shared.noteWrite(name);
+    }
     if (old instanceof HttpSessionBindingListener unbound && old != value) {
       HttpSessionBindingEvent event = new HttpSessionBindingEvent(this, name, old);
       app.log().attempt(unbound, "valueUnbound", () -> unbound.valueUnbound(event));
@@ -126,25 +308,34 @@ public final class Session implements HttpSession {
 
   private void requireValid() {
     if (!isValid()) {
-      throw new IllegalStateException("The session has been invalidated");
+      throw invalidated();
     }
+  }
+
+  private void requireCurrent() {
+    requireValid();
+    withLink(SessionLink::refresh);
+  }
+
+  private static IllegalStateException invalidated() {
+    return new IllegalStateException("The session has been invalidated");
   }
 
   @Override
   public Object getAttribute(String name) {
-    requireValid();
+    requireCurrent();
     return name == null ? null : attributes.get(name);
   }
 
   @Override
   public Enumeration<String> getAttributeNames() {
-    requireValid();
+    requireCurrent();
     return attributes.names();
   }
 
   @Override
   public void setAttribute(String name, Object value) {
-    requireValid();
+    requireCurrent();
     if (name == null) {
       throw new IllegalArgumentException("A session attribute needs a name");
     }
@@ -157,7 +348,7 @@ public final class Session implements HttpSession {
 
   @Override
   public void removeAttribute(String name) {
-    requireValid();
+    requireCurrent();
     if (name != null) {
       bind(name, null);
     }
@@ -165,7 +356,7 @@ public final class Session implements HttpSession {
 
   @Override
   public void invalidate() {
-    requireValid();
+    requireCurrent();
     end();
   }
 
@@ -199,7 +390,12 @@ public final class Session implements HttpSession {
 
   @Override
   public void setMaxInactiveInterval(int seconds) {
-    maxIdleSeconds = seconds;
+    synchronized (lock) {
+      maxIdleSeconds = seconds;
+      if (link != null) {
+        Ledger.setMaxIdle(sessions.seat(), link.key(), seconds);
+      }
+    }
   }
 
   @Override
@@ -211,7 +407,7 @@ public final class Session implements HttpSession {
   public Accessor getAccessor() {
     String linkedId = id;
     return action -> {
-      Session session = app.sessions().acquire(linkedId);
+      Session session = sessions.acquire(linkedId);
       if (session == null) {
         throw new IllegalStateException("The session has ended or has changed its id");
       }

@@ -1,21 +1,44 @@
 package cattery.servlet;
 
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 
-/** Begins, finds and expires a generation's sessions. Any thread may use it. */
+/** Begins, finds, expires and hands on a generation's sessions. Any thread may use it. */
 final class Sessions {
   private static final long SWEEP_MILLIS = 5000;
 
   private final Application app;
+  private final long seat;
   private final SessionStore store = new SessionStore();
   private final AtomicBoolean sweepDue = new AtomicBoolean();
 
-  Sessions(Application app) {
+  /** Those in the ledger, by key. Its monitor is held from a key's making until it is in here. */
+  private final Map<Long, Session> linked = new ConcurrentHashMap<>();
+
+  /** Whether an id that the store lacks may be an earlier generation's. */
+  private volatile boolean inheriting;
+
+  Sessions(Application app, long seat) {
     this.app = app;
+    this.seat = seat;
+  }
+
+  long seat() {
+    return seat;
   }
 
   SessionStore store() {
     return store;
+  }
+
+  Map<Long, Session> linked() {
+    return linked;
+  }
+
+  boolean mayHaveAny() {
+    return inheriting || !store.isEmpty();
   }
 
   /**
@@ -31,16 +54,79 @@ final class Sessions {
 
   /** Null unless it is live. Otherwise it does not expire until the caller releases it. */
   Session acquire(String id) {
+    boolean mayInherit = inheriting;
     Session session = store.find(id);
-    if (session == null) {
+    if (session == null && mayInherit) {
+      long key = Ledger.find(seat, id);
+      Session inherited = key == 0 ? null : acquire(copyOf(key), id);
+      if (inherited != null) {
+        return inherited;
+      }
+      session = store.find(id); // Another request may just have taken it out of the ledger.
+    }
+    return session == null ? null : acquire(session, id);
+  }
+
+  private static Session acquire(Session session, String id) {
+    session.expireIfIdle();
+    if (!session.acquire()) {
       return null;
     }
-    session.expireIfIdle();
-    return session.acquire() ? session : null;
+    if (session.getId().equals(id)) {
+      return session;
+    }
+    session.release(); // Another generation has changed its id.
+    return null;
+  }
+
+  /** The host's call, before the first request, if there are sessions from earlier. */
+  void inherit() {
+    inheriting = true;
+    planSweep();
+  }
+
+  /** The host's call when a later generation looks for a session. */
+  void offer(String id) {
+    Session session = store.find(id);
+    if (session != null) {
+      session.link();
+    }
+  }
+
+  /** The host's call when another generation is about to use a session. */
+  void lend(long key) {
+    Session session;
+    synchronized (linked) {
+      session = linked.get(key);
+    }
+    if (session != null) {
+      app.inside(session::lend);
+    }
   }
 
   void stop() {
-    store.all().forEach(Session::end);
+    if (Ledger.isDiscarding(seat)) {
+      forEachDue(true, Session::catchUp);
+      store.all().forEach(Session::end);
+    } else {
+      // A request that was cut off may still create one, or change an id under the iterator.
+      for (int pass = 0; pass < 2; pass++) {
+        store.all().forEach(Session::handOver);
+      }
+    }
+    Ledger.leave(seat);
+  }
+
+  private Session copyOf(long key) {
+    synchronized (linked) {
+      return linked.computeIfAbsent(key, absent -> new Session(app, key));
+    }
+  }
+
+  private void forEachDue(boolean all, Consumer<Session> action) {
+    for (Unpacker keys = new Unpacker(Ledger.due(seat, all)); keys.hasMore(); ) {
+      action.accept(copyOf(keys.nextLong()));
+    }
   }
 
   private void planSweep() {
@@ -51,8 +137,12 @@ final class Sessions {
 
   private void sweep() {
     store.all().forEach(Session::expireIfIdle);
+    if (inheriting) {
+      forEachDue(false, Session::expireIfIdle);
+      inheriting = Ledger.hasLegacy(seat);
+    }
     sweepDue.set(false);
-    if (!store.isEmpty()) {
+    if (mayHaveAny()) {
       planSweep();
     }
   }
