@@ -55,6 +55,11 @@ void SessionLedger::leave(int generation) {
   turns_.notify_all();
 }
 
+bool SessionLedger::has_members() const {
+  const std::lock_guard lock(mutex_);
+  return !members_.empty();
+}
+
 bool SessionLedger::has_legacy(int generation) const {
   const std::lock_guard lock(mutex_);
   return !entries_.empty() || members_.lower_bound(generation) != members_.begin();

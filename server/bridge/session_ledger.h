@@ -67,6 +67,7 @@ class SessionLedger {
   // A later generation has a higher number.
   void join(int generation, Member member);
   void leave(int generation);
+  bool has_members() const;
   // Whether a session may yet come to it from elsewhere.
   bool has_legacy(int generation) const;
 

@@ -10,6 +10,7 @@ namespace {
 
 // Most generations stop at once, and a caller is then spared finding two of them running.
 constexpr auto kWaitForQuickStop = std::chrono::milliseconds(500);
+constexpr auto kLookForSessions = std::chrono::milliseconds(50);
 
 }  // namespace
 
@@ -86,20 +87,26 @@ void Runner::hold_requests() {
 }
 
 void Runner::stop() {
-  stop_generations();
+  retire_serving();
+  // Saved as soon as they are handed on, since a slow stop may end in a kill.
+  for (const auto& stop : stops_) {
+    while (sessions_->has_members() && !core::done_within(stop, kLookForSessions)) {
+    }
+  }
   save_sessions(name_, *sessions_, session_file_);
+  await_stops();
 }
 
-void Runner::stop_generations() {
+void Runner::retire_serving() {
   gate_.lead_to(nullptr);
   if (serving_) retire(std::move(serving_));
-  await_stops();
 }
 
 void Runner::withdraw() {
   services_.routes.set(context_path_of(name_), nullptr);
   sessions_->discard();
-  stop_generations();
+  retire_serving();
+  await_stops();
   sessions_ = std::make_shared<bridge::SessionLedger>();
 }
 

@@ -39,7 +39,7 @@ class Runner {
   void stop_then_start(const std::shared_ptr<Generation>& next,
                        const std::function<void()>& commit);
   void retire(std::shared_ptr<Generation> generation, bool is_overlapped = false);
-  void stop_generations();
+  void retire_serving();
   void await_stops();
 
   Services& services_;

@@ -64,6 +64,18 @@ TEST_F(Storing, ALoggedOutSessionDoesNotReturnAfterACrash) {
   EXPECT_EQ(scene.run("exists"), "false");
 }
 
+TEST_F(Storing, AnAppThatIsKilledInASlowStopKeepsItsSessions) {
+  server.configure("deploy: {stop_timeout: 10m}").deploy("app", Scene::war().file("slow", ""));
+  scene.run("create,count");
+  server.signal(SIGTERM);
+  EXPECT_TRUE(server.logs("paused at stop"));
+  EXPECT_TRUE(eventually([&] { return fs::exists(scene.file()); }));
+  server.stop(SIGKILL);
+  write_file(server.home() / "stop", "");
+  server.start();
+  EXPECT_EQ(scene.run("count"), "2");
+}
+
 TEST_F(Storing, Format1StillOpens) {
   start_from(kFormat1);
   scene.cookie = "JSESSIONID=0123456789ABCDEF0123456789ABCDEF";
