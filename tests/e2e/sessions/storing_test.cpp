@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <sys/resource.h>
 
 #include "tests/e2e/sessions/scene.h"
@@ -104,10 +105,11 @@ TEST_F(Storing, AFileThatCannotBeReadIsKeptAside) {
   for (const auto& [content, problem] : files) {
     start_from(content);
     const std::string aside = "sessions.json.unread-" + std::to_string(++number);
-    EXPECT_THAT(server.log(), HasSubstr("sessions.json " + problem +
-                                        ". The app starts without those sessions, and the file is "
-                                        "kept as " +
-                                        aside));
+    EXPECT_THAT(
+        server.log(),
+        HasSubstr(fmt::format(
+            "sessions.json {}. The app starts without those sessions, and the file is kept as {}.",
+            problem, aside)));
     EXPECT_EQ(read_file(scene.file().parent_path() / aside), content);
     EXPECT_EQ(scene.run("create,exists"), "true");
   }
