@@ -151,10 +151,6 @@ struct AppLoader::State {
   ~State() {
     attempt([this](JNIEnv* env) {
       const ContextLoaderScope scope(env, shell.get());
-      deregister_app_drivers(env, shell.get());
-    });
-    attempt([this](JNIEnv* env) {
-      const ContextLoaderScope scope(env, shell.get());
       env->CallVoidMethod(shell.get(), method(env, "stop", "()V"));
       core::check(env);
     });

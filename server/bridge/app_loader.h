@@ -46,7 +46,7 @@ class LoaderTree {
   std::unique_ptr<State> state_;
 };
 
-// The WebappClassLoader of one generation, with the app's logging tree and JDBC drivers.
+// The WebappClassLoader of one generation, with the app's logging tree.
 class AppLoader {
  public:
   // Runs none of the app's code. Throws std::runtime_error, as does start().

@@ -10,7 +10,4 @@ namespace cattery::bridge {
 // Has the JDBC drivers of a shared loader register themselves, and returns what went wrong.
 std::vector<std::string> register_shared_drivers(JNIEnv* env, jobject loader);
 
-// Takes the drivers of a WebappClassLoader, and of the loaders beneath it, out of DriverManager.
-void deregister_app_drivers(JNIEnv* env, jobject loader);
-
 }  // namespace cattery::bridge

@@ -10,6 +10,7 @@
 #include "server/deploy/failure.h"
 #include "server/deploy/files.h"
 #include "server/log/log.h"
+#include "server/unload/start_watch.h"
 
 namespace cattery::deploy {
 namespace {
@@ -79,7 +80,10 @@ void Generation::start() {
   const auto warnings = std::make_shared<std::vector<std::string>>();
   const std::chrono::milliseconds timeout = settings_.deploy.start_timeout;
   report_.starting = time_of([&] {
-    in_app_ = core::run_apart("start", [app = app_, warnings] { *warnings = app->start(); });
+    in_app_ = core::run_apart("start", [app = app_, warnings] {
+      const unload::StartWatch defaults([&] { return app->loader(); });
+      *warnings = app->start();
+    });
     const auto deadline = std::chrono::steady_clock::now() + timeout;
     while (!core::done_within(in_app_, kLookForShutdownEvery)) {
       if (services_.closing) throw server_is_stopping();

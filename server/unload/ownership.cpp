@@ -74,6 +74,8 @@ Object Ownership::wrapped_in(const Object& object) { return search(object, false
 
 Object Ownership::pinned_by(const Object& object) { return search(object, true); }
 
+bool Ownership::is_all_jdk(const Object& object) { return !search(object, false, true); }
+
 Owner Ownership::owner_of_loader(const Object& loader) {
   if (!loader || loader == platform_loader_) return Owner::jdk;
   for (Object each = loader; each; each = each.field("parent")) {
@@ -128,14 +130,14 @@ std::vector<Object> Ownership::next_from(const Object& object, Type& type) const
   return next;
 }
 
-Object Ownership::search(const Object& start, bool everywhere) {
+Object Ownership::search(const Object& start, bool everywhere, bool of_any_owner) {
   std::deque<Object> waiting{start};
   if (start.is_a(thread_type_)) waiting.push_back(task_of(start));
   for (IdentitySet seen; !waiting.empty() && seen.size() < kMostObjectsSearched;
        waiting.pop_front()) {
     const Object object = waiting.front();
     if (!object || !seen.insert(object)) continue;
-    if (owns(object)) return object;
+    if (of_any_owner ? owner_of(object) != Owner::jdk : owns(object)) return object;
     Type& type = describe(object.type());
     const bool may_enter = everywhere ? type.owner != Owner::other_app : type.owner == Owner::jdk;
     const bool leads_on = type.shape == Shape::plain || type.shape == Shape::array ||

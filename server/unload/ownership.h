@@ -39,8 +39,10 @@ class Ownership {
   // The same, through shared libraries' objects and captured security contexts as well. Such a
   // thing pins the loader, and may well be somebody else's.
   Object pinned_by(const Object& object);
+  // Whether `object` and all that it wraps are of the JDK's classes.
+  bool is_all_jdk(const Object& object);
 
-  // Both searches end at threads, pools, weak references and other apps' objects, and after a few
+  // These searches end at threads, pools, weak references and other apps' objects, and after a few
   // thousand objects.
 
  private:
@@ -57,7 +59,7 @@ class Ownership {
   Type& describe(const Object& type);
   Shape shape_of(const Object& type) const;
   std::vector<Object> next_from(const Object& object, Type& type) const;
-  Object search(const Object& start, bool everywhere);
+  Object search(const Object& start, bool everywhere, bool of_any_owner = false);
 
   Object loader_;
   Object platform_loader_;

@@ -11,6 +11,7 @@ class Remains;
 // Releases one kind of thing that can pin a retired loader, and reports each one that it finds. It
 // runs in every pass, so it does nothing, cheaply, where there is nothing to do. It must not make
 // the JDK initialise a part that nobody uses.
+// One with no name is the server's own bookkeeping, which cannot be switched off.
 struct Repair {
   std::string_view name;  // In reports and in deploy.skip_repairs. A name never changes.
   void (*run)(Remains& remains);

@@ -76,9 +76,4 @@ public final class WebappClassLoader extends IndexedClassLoader {
       // A jar that cannot be opened now was not in the cache.
     }
   }
-
-  // Called from C++.
-  private boolean owns(Object object) {
-    return above(object.getClass().getClassLoader()) == this;
-  }
 }
