@@ -21,6 +21,12 @@ std::vector<Object> locals_of(const Object& thread, int frames);
 std::vector<bool> reachable_around(const std::vector<Object>& targets,
                                    const std::vector<Object>& walls);
 
+// For each of `starts`, whether references, weak ones too, lead from it to one of `goals` without
+// passing one of `walls`. A class stands for its instances too. The pause grows with what is
+// passed.
+std::vector<bool> leads_to(const std::vector<Object>& starts, const std::vector<Object>& goals,
+                           const std::vector<Object>& walls);
+
 std::vector<Object> loaded_classes();
 
 }  // namespace cattery::unload

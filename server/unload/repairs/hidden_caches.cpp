@@ -68,6 +68,30 @@ bool is_passed_over(const Object& reference, const Object& referent) {
   return kinds.contains(referent.type_name()) || kinds.contains(reference.type_name());
 }
 
+// One walk by the JVM rules out the many that Ownership would take seconds to search.
+std::vector<bool> may_lead_to_app(const std::vector<Object>& objects, Remains& remains) {
+  JNIEnv* env = core::attach();
+  const auto as_class = [](const Object& type) { return static_cast<jclass>(type.get()); };
+  std::vector<Object> ends;
+  for (const char* name : {"Class", "ClassLoader", "Module", "String", "Thread", "ThreadGroup",
+                           "ref.ReferenceQueue", "ref.PhantomReference"}) {
+    ends.push_back(Object::class_named(std::string("java.lang.") + name));
+  }
+  std::vector<Object> goals = {remains.loader()};
+  std::vector<Object> walls;
+  for (const Object& type : loaded_classes()) {
+    const auto is_base = [&](const Object& end) {
+      return env->IsAssignableFrom(as_class(type), as_class(end)) == JNI_TRUE;
+    };
+    if (remains.owns(type.class_loader())) {
+      goals.push_back(type);
+    } else if (std::ranges::any_of(ends, is_base)) {
+      walls.push_back(type);
+    }
+  }
+  return leads_to(objects, goals, walls);
+}
+
 // Unlike clean(), the superclass's clear() takes a registration off its list without running it.
 void drop_cleanable(const Object& cleanable) {
   JNIEnv* env = core::attach();
@@ -118,14 +142,21 @@ void flush_method_handles(Remains& remains) {
 void clear_soft_references(Remains& remains) {
   if (!remains.may_search_heap()) return;
   const FieldReader referent_of("java.lang.ref.Reference", "referent", "Ljava/lang/Object;");
+  std::vector<Object> references;
+  std::vector<Object> referents;
+  for (const Object& reference : instances_of(Object::class_named("java.lang.ref.SoftReference"))) {
+    Object referent = referent_of(reference);
+    if (!referent || remains.owns(reference) || is_passed_over(reference, referent)) continue;
+    references.push_back(reference);
+    referents.push_back(std::move(referent));
+  }
+  const std::vector<bool> is_suspect = may_lead_to_app(referents, remains);
   std::string example;
   int count = 0;
-  for (const Object& reference : instances_of(Object::class_named("java.lang.ref.SoftReference"))) {
-    const Object referent = referent_of(reference);
-    if (!referent || remains.owns(reference) || is_passed_over(reference, referent)) continue;
-    const Object part = remains.pinned_by(referent);
+  for (std::size_t i = 0; i < references.size(); ++i) {
+    const Object part = is_suspect[i] ? remains.pinned_by(referents[i]) : Object();
     if (!part) continue;
-    reference.ask("enqueue", "()Z");
+    references[i].ask("enqueue", "()Z");
     if (count++ == 0) example = name_of(part);
   }
   if (count > 0)

@@ -46,12 +46,16 @@ Object app_part_of_mbean(const Object& mbean, Remains& remains) {
   if (!mbean || remains.owns(mbean)) return mbean;
   if (mbean.is_a("javax.management.StandardMBean"))
     return app_part_of_mbean(mbean.field("mbean"), remains);
-  if (mbean.is_a("javax.management.modelmbean.RequiredModelMBean"))
-    return app_part_of_mbean(mbean.field("managedResource"), remains);
+  if (mbean.is_a("javax.management.modelmbean.RequiredModelMBean")) {
+    const Object managed = mbean.field("managedResource");
+    return remains.owns(managed) ? managed : Object();
+  }
   if (!mbean.is_a("com.sun.jmx.mbeanserver.MBeanSupport")) return {};
-  const Object resource = app_part_of_mbean(mbean.field("resource"), remains);
-  return resource ? resource
-                  : app_part_of_mbean(mbean.field("perInterface").field("mbeanInterface"), remains);
+  for (const Object& part :
+       {mbean.field("resource"), mbean.field("perInterface").field("mbeanInterface")}) {
+    if (remains.owns(part)) return part;
+  }
+  return {};
 }
 
 // The object that keeps an MBean's listeners, if it is one of the JDK's kinds.
