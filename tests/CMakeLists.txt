@@ -48,6 +48,10 @@ foreach(folder ${folders})
   set_tests_properties(${name} PROPERTIES TIMEOUT 1200)
 endforeach()
 
+add_library(file-faults MODULE faults/file_faults.cpp)
+target_link_libraries(file-faults PRIVATE ${CMAKE_DL_LIBS})
+add_dependencies(e2e-swap-test file-faults)
+
 add_subdirectory(apps)
 add_dependencies(e2e-apps-test examples)
 

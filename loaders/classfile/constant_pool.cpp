@@ -75,6 +75,14 @@ std::string_view ConstantPool::class_name(std::uint16_t index) const {
   return text(Reader(data(index, Tag::class_ref)).u2());
 }
 
+std::vector<std::string_view> ConstantPool::class_names() const {
+  std::vector<std::string_view> names;
+  for (const Constant& constant : constants_) {
+    if (constant.tag == Tag::class_ref) names.push_back(text(Reader(constant.data).u2()));
+  }
+  return names;
+}
+
 std::int32_t ConstantPool::int_value(std::uint16_t index) const {
   return std::bit_cast<std::int32_t>(Reader(data(index, Tag::int_value)).u4());
 }

@@ -20,6 +20,8 @@ class ConstantPool {
   std::string_view text(std::uint16_t index) const;
   // An internal name, such as "java/lang/String".
   std::string_view class_name(std::uint16_t index) const;
+  // Of every class and array type that has a constant here.
+  std::vector<std::string_view> class_names() const;
 
   std::int32_t int_value(std::uint16_t index) const;
   std::int64_t long_value(std::uint16_t index) const;

@@ -18,6 +18,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr auto kForLastAdminReplies = std::chrono::milliseconds(500);
+
 // Unlike the machine's count, this heeds taskset and a container's cpuset.
 std::size_t usable_cores() {
   cpu_set_t cores;
@@ -35,15 +37,16 @@ http::ServerOptions app_server_options(const config::Http& http) {
           .timeout = http.timeout};
 }
 
-// Threads of its own, so that it answers while the apps have taken all of theirs.
+// Threads of its own, so that it answers while the apps have taken all of theirs. A call keeps its
+// thread while it waits for a busy app, so none may have to queue for one.
 http::ServerOptions admin_server_options(const config::Admin& admin) {
   const config::Http defaults;
   return {.name = "admin",
           .host = admin.listen.host,
           .port = admin.listen.port,
           .loops = 1,
-          .workers = defaults.workers,
-          .queue = defaults.queue,
+          .workers = defaults.workers + defaults.queue,
+          .queue = 0,
           .max_header_size = defaults.max_header_size,
           .timeout = defaults.timeout};
 }
@@ -88,6 +91,7 @@ std::chrono::milliseconds longest(const config::Config& config,
   const std::chrono::milliseconds drain = longest(config, &config::Deploy::drain_timeout);
   apps.drain(std::chrono::steady_clock::now() + drain);
   deployer.shut_down(drain + longest(config, &config::Deploy::stop_timeout));
+  admin.drain(std::chrono::steady_clock::now() + kForLastAdminReplies);
   log::info("Stopped.");
   host.exit(0);
 }

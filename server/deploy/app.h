@@ -11,6 +11,7 @@
 #include "server/deploy/runner.h"
 #include "server/deploy/source.h"
 #include "server/deploy/status.h"
+#include "server/deploy/turns.h"
 
 namespace cattery::deploy {
 
@@ -41,29 +42,40 @@ class App {
   void shut_down();
 
  private:
-  using Turn = std::unique_lock<std::mutex>;
+  using Turn = std::unique_lock<Turns>;
+
+  // What nobody has asked for, in app_following.cpp.
+  void resume_release();
+  void follow_source();
+  void consider(const Source& source);
+  void hold_back_if_half_copied(const Source& source);
+  void run_held_back(const std::string& stamp);
+  void unattended(const std::function<void()>& change) const;
 
   Turn take_turn();
   Turn take_turn_if_deployed();
-  void follow_source();
-  void resume_release();
+  std::optional<Source> look();
   void run_latest();
   void run_source(const Source& source);
-  void run_kept(int release, const Releases::Record& afterwards);
+  void run_current(const std::string& failure);
+  void adopt(int release, const std::string& stamp);
   void run(int release, const std::function<void()>& commit);
+  config::AppSettings read_settings() const;
   void attempt(const std::string& what, const std::function<void()>& change);
   void forget();
   void publish(const std::function<void(AppStatus&)>& change);
-  std::optional<Source> source() const;
+  void unpublish();
   Releases& releases();
 
   Services& services_;
   const std::string name_;
 
-  std::mutex turn_;  // For the next four.
+  Turns turns_;  // For the next six.
   Runner runner_;
   std::optional<Releases> releases_;
-  std::string refused_;  // The stamp of the source that last failed.
+  bool awaits_resume_ = false;
+  std::string refused_;    // The stamp of the source that last failed.
+  std::string held_back_;  // The same, if it only looked half copied.
   std::vector<std::filesystem::path> ignored_;
 
   std::atomic<bool> closed_ = false;

@@ -11,7 +11,7 @@ namespace cattery::deploy {
 Deployer::Deployer(Services& services) : services_(services) {
   const auto sources = list_sources(services.home.webapps());
   for (const auto& kept : fs::directory_iterator(services.home.kept())) {
-    if (!sources.contains(kept.path().filename())) discard_tree(kept);
+    if (!sources.contains(kept.path().filename())) Releases::discard(kept);
   }
   for (const auto& [name, entries] : sources) {
     try {

@@ -16,6 +16,9 @@
 namespace cattery::deploy {
 namespace {
 
+// Users keep hidden files of their own in webapps/, such as .shop.old.
+constexpr std::string_view kLitter = ".cattery-temp.";
+
 [[noreturn]] void fail_on(const fs::path& file, std::string_view verb, int error = errno) {
   throw std::system_error(error, std::generic_category(),
                           fmt::format("{} cannot be {}", file.string(), verb));
@@ -48,18 +51,17 @@ void sync_with(const fs::path& path, int (*sync)(int)) {
   if (!file || sync(file.get()) != 0) fail_on(path, "written");
 }
 
-template <typename Write>
-void replace(const fs::path& file, Write write) {
-  const fs::path draft = file.parent_path() / ("." + file.filename().string() + ".new");
+fs::path hidden_beside(const fs::path& file) {
+  return file.parent_path() / (std::string(kLitter) + file.filename().string());
+}
+
+// Everyone sees the new name already, so a failure here is no reason to say that nothing changed.
+void sync_name_of(const fs::path& file) {
   try {
-    write(draft);
-    sync_with(draft, ::fsync);
-    fs::rename(draft, file);
-  } catch (const std::exception&) {
-    discard_tree(draft);
-    throw;
+    sync_with(file.parent_path(), ::fsync);
+  } catch (const std::system_error& error) {
+    log::warning("A power cut may undo the change of {}. {}", file.string(), error.what());
   }
-  sync_with(file.parent_path(), ::fsync);
 }
 
 }  // namespace
@@ -95,10 +97,12 @@ bool same_content(const fs::path& a, const fs::path& b) {
   return same_file_content(a, b) && paths == list_below(b) && std::ranges::all_of(paths, same);
 }
 
-void sync_tree(const fs::path& root) {
+void sync_tree(const fs::path& root, const fs::path& top) {
   // One wait for the whole file system is far shorter than one for each of a folder's files.
   sync_with(root, fs::is_directory(root) ? ::syncfs : ::fsync);
-  sync_with(root.parent_path(), ::fsync);
+  for (fs::path below = root; below != top; below = below.parent_path()) {
+    sync_with(below.parent_path(), ::fsync);
+  }
 }
 
 void discard_tree(const fs::path& root) noexcept {
@@ -119,9 +123,30 @@ std::optional<std::string> read_text(const fs::path& file) {
   return (std::ostringstream() << in.rdbuf()).str();
 }
 
+Draft::Draft(fs::path file, const std::function<void(const fs::path&)>& write)
+    : file_(std::move(file)), path_(hidden_beside(file_)) {
+  discard_tree(path_);
+  try {
+    write(path_);
+    sync_with(path_, ::fsync);
+  } catch (const std::exception&) {
+    discard_tree(path_);
+    throw;
+  }
+}
+
+Draft::~Draft() {
+  if (!path_.empty()) discard_tree(path_);
+}
+
+void Draft::put_in_place() {
+  if (::rename(path_.c_str(), file_.c_str()) != 0) fail_on(file_, "written");
+  path_.clear();
+  sync_name_of(file_);
+}
+
 void replace_with_text(const fs::path& file, std::string_view text) {
-  replace(file, [&](const fs::path& draft) {
-    fs::remove(draft);
+  Draft(file, [&](const fs::path& draft) {
     const http::OpenFile out(::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
     if (!out) fail_on(file, "written");
     while (!text.empty()) {
@@ -129,11 +154,25 @@ void replace_with_text(const fs::path& file, std::string_view text) {
       if (written < 0) fail_on(file, "written");
       text.remove_prefix(written);
     }
-  });
+  }).put_in_place();
 }
 
-void replace_with_copy(const fs::path& file, const fs::path& original) {
-  replace(file, [&](const fs::path& draft) { copy_one_file(original, draft); });
+void remove_at_once(const fs::path& root) {
+  const fs::path hidden = hidden_beside(root);
+  discard_tree(hidden);
+  // A new name may need room on the disk, so only a folder is given one.
+  const bool is_folder = fs::is_directory(fs::symlink_status(root));
+  const int result = is_folder ? ::rename(root.c_str(), hidden.c_str()) : ::unlink(root.c_str());
+  if (result != 0 && errno != ENOENT) fail_on(root, "removed");
+  sync_name_of(root);
+  discard_tree(hidden);
+}
+
+void discard_litter(const fs::path& folder) {
+  std::error_code absent;
+  for (const auto& entry : fs::directory_iterator(folder, absent)) {
+    if (entry.path().filename().native().starts_with(kLitter)) discard_tree(entry);
+  }
 }
 
 }  // namespace cattery::deploy

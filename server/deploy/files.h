@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,8 +19,8 @@ std::vector<fs::path> list_below(const fs::path& root);
 // Keeps the modification times. The copy is the owner's to change and remove.
 void copy_tree(const fs::path& from, const fs::path& to);
 bool same_content(const fs::path& a, const fs::path& b);
-// Waits until the tree is on the disk.
-void sync_tree(const fs::path& root);
+// Waits until the tree is on the disk, and so is the way to it from the folder `top`.
+void sync_tree(const fs::path& root, const fs::path& top);
 // Logs what it cannot remove.
 void discard_tree(const fs::path& root) noexcept;
 
@@ -29,9 +30,28 @@ void remove_for_good(const fs::path& file);
 // Nothing if there is no such file.
 std::optional<std::string> read_text(const fs::path& file);
 
-// After a crash at any point, `file` is whole: the old one or the new one. The text is for the
-// owner's eyes only.
+// The next content of a file, hidden beside it and on the disk. After a crash at any point, the
+// file is whole: the old one or the new one.
+class Draft {
+ public:
+  Draft(fs::path file, const std::function<void(const fs::path& draft)>& write);
+  Draft(const Draft&) = delete;
+  ~Draft();
+
+  const fs::path& path() const { return path_; }
+  // If it throws, the file is as it was.
+  void put_in_place();
+
+ private:
+  fs::path file_;
+  fs::path path_;
+};
+
+// Through a Draft. The text is for the owner's eyes only.
 void replace_with_text(const fs::path& file, std::string_view text);
-void replace_with_copy(const fs::path& file, const fs::path& original);
+// Out of sight in one step, so that a crash leaves no part of it. Of a link, only the link goes.
+void remove_at_once(const fs::path& root);
+// What a crash left of those three in `folder` itself.
+void discard_litter(const fs::path& folder);
 
 }  // namespace cattery::deploy

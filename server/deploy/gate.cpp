@@ -11,7 +11,11 @@ void Gate::enter(std::shared_ptr<http::Exchange> exchange) {
   Lease lease = lease_;
   lock.unlock();
 
-  if (overflow) return http::send_error(*exchange, 503, "This app is starting.");
+  if (overflow) {
+    http::Fields fields;
+    fields.add("Retry-After", "1");
+    return http::send_error(*exchange, 503, "This app is starting.", std::move(fields));
+  }
   if (!lease) return http::send_error(*exchange, 404, "This app is not running.");
   bridge::HostedApp& app = *lease;
   exchange->hold(std::move(lease));

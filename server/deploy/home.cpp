@@ -55,6 +55,9 @@ http::OpenFile claim(const Home& home) {
   for (const fs::path& folder : {home.kept(), home.generations(), home.uploads()}) {
     create_home_folder(folder);
   }
+  discard_litter(home.webapps());
+  discard_litter(home.work());
+  for (const auto& app : fs::directory_iterator(home.kept())) discard_litter(app);
   return lock;
 }
 

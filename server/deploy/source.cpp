@@ -10,6 +10,7 @@
 #include <array>
 #include <boost/crc.hpp>
 #include <csignal>
+#include <thread>
 
 #include "server/deploy/app_name.h"
 #include "server/deploy/files.h"
@@ -17,6 +18,22 @@
 
 namespace cattery::deploy {
 namespace {
+
+std::string stamp_of(const struct stat& status) {
+  // A copy may keep the size and the modification time, but no program can set the change time.
+  return fmt::format("{}-{}-{}.{}", status.st_ino, status.st_size, status.st_ctim.tv_sec,
+                     status.st_ctim.tv_nsec);
+}
+
+// What is left of `rest` since `path` itself changed. A file server's clock may be ahead of ours.
+std::chrono::milliseconds left_since_change(const fs::path& path, std::chrono::milliseconds rest) {
+  using namespace std::chrono;
+  struct stat status{};
+  ::stat(path.c_str(), &status);
+  const system_clock::time_point changed(seconds(status.st_ctim.tv_sec) +
+                                         nanoseconds(status.st_ctim.tv_nsec));
+  return std::clamp(ceil<milliseconds>(changed + rest - system_clock::now()), 0ms, rest);
+}
 
 std::string deep_stamp(const fs::path& root) {
   if (!fs::is_directory(root)) return shallow_stamp(root);
@@ -68,13 +85,23 @@ std::map<std::string, std::vector<fs::path>> list_sources(const fs::path& webapp
 std::string shallow_stamp(const fs::path& path) {
   struct stat status{};
   ::stat(path.c_str(), &status);
-  // A copy may keep the size and the modification time, but no program can set the change time.
-  return fmt::format("{}-{}-{}.{}", status.st_ino, status.st_size, status.st_ctim.tv_sec,
-                     status.st_ctim.tv_nsec);
+  return stamp_of(status);
+}
+
+std::string put_and_stamp(Draft& draft) {
+  const http::OpenFile file(::open(draft.path().c_str(), O_RDONLY | O_CLOEXEC));
+  draft.put_in_place();
+  struct stat status{};
+  ::fstat(file.get(), &status);
+  return stamp_of(status);
 }
 
 std::optional<Source> Source::find(const fs::path& webapps, const std::string& app) {
-  const std::vector<fs::path> entries = list_sources(webapps)[app];
+  std::vector<fs::path> entries = list_sources(webapps)[app];
+  if (entries.empty()) {
+    std::this_thread::sleep_for(left_since_change(webapps, kRestOfFolder));
+    entries = list_sources(webapps)[app];
+  }
   if (entries.empty()) return std::nullopt;
   return Source{entries.front(), deep_stamp(entries.front()), {entries.begin() + 1, entries.end()}};
 }
@@ -85,6 +112,9 @@ std::string Source::label() const {
 
 bool Source::is_arriving() const {
   if (!fs::is_directory(path)) return is_open_for_writing(path);
+  // The watcher waits for that too, but a start, a reload or a late turn may come at any moment.
+  std::this_thread::sleep_for(left_of(kRestOfFolder));
+  if (has_changed()) return true;
   std::vector<fs::path> files = list_below(path);
   std::erase_if(files, [this](const fs::path& file) { return fs::is_directory(path / file); });
   return files.empty() || std::ranges::any_of(files, [this](const fs::path& file) {
@@ -93,5 +123,13 @@ bool Source::is_arriving() const {
 }
 
 bool Source::has_changed() const { return deep_stamp(path) != stamp; }
+
+std::chrono::milliseconds Source::left_of(std::chrono::milliseconds rest) const {
+  std::chrono::milliseconds left = left_since_change(path, rest);
+  for (const fs::path& below : list_below(path)) {
+    left = std::max(left, left_since_change(path / below, rest));
+  }
+  return left;
+}
 
 }  // namespace cattery::deploy

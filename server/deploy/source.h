@@ -1,10 +1,13 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
+
+#include "server/deploy/files.h"
 
 // The user's own files in webapps/, which may change at any moment.
 namespace cattery::deploy {
@@ -16,18 +19,30 @@ std::map<std::string, std::vector<std::filesystem::path>> list_sources(
 // Differs whenever the file, or the folder's own list of names, may have changed.
 std::string shallow_stamp(const std::filesystem::path& path);
 
+// Puts `draft` in place, and returns the stamp of that very file, be it replaced again already.
+std::string put_and_stamp(Draft& draft);
+
+// How long a folder, or the absence of an entry, has to last before it counts. A WAR shows by
+// itself whether it is whole. A folder does not, and a removal may be the first half of a
+// replacement.
+inline constexpr std::chrono::milliseconds kRestOfFolder(750);
+
 struct Source {
   std::filesystem::path path;
   std::string stamp;                           // Differs whenever anything in it may have changed.
   std::vector<std::filesystem::path> ignored;  // The app's other entries.
 
+  // If the entry has only just gone, waits a moment for its replacement.
   static std::optional<Source> find(const std::filesystem::path& webapps, const std::string& app);
 
   // "shop.war" or "shop/".
   std::string label() const;
-  // Whether it is a folder with no file yet, or a process has one of its files open for writing.
+  // Whether a process has one of its files open for writing, or it is a folder that has no file yet
+  // or goes on changing. Waits a moment to see that.
   bool is_arriving() const;
   bool has_changed() const;
+  // What is left of `rest`, counted from the last change of anything in it.
+  std::chrono::milliseconds left_of(std::chrono::milliseconds rest) const;
 };
 
 }  // namespace cattery::deploy

@@ -20,10 +20,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// A WAR shows by itself whether it is whole. A folder does not, and a removal may be the first half
-// of a replacement.
 constexpr auto kRestOfWar = 100ms;
-constexpr auto kRestOfOthers = 750ms;
 constexpr auto kSurveyEvery = 1s;
 constexpr auto kTick = 50ms;
 
@@ -73,7 +70,7 @@ void Watcher::read_events() {
       }
       const auto [first, last] = watches_.equal_range(event.wd);
       for (const auto& [id, watched] : std::vector<std::pair<int, Watched>>(first, last)) {
-        rested_at_[watched.app] = Clock::now() + kRestOfOthers;
+        rested_at_[watched.app] = Clock::now() + kRestOfFolder;
         if ((event.mask & IN_ISDIR) && (event.mask & (IN_CREATE | IN_MOVED_TO))) {
           watch_folder(watched.app, watched.folder / event.name);
         }
@@ -87,14 +84,14 @@ void Watcher::survey() {
   const auto sources = list_sources(webapps_);
   std::erase_if(stamps_, [&](const auto& known) {
     if (sources.contains(known.first)) return false;
-    rested_at_[known.first] = Clock::now() + kRestOfOthers;
+    rested_at_[known.first] = Clock::now() + kRestOfFolder;
     return true;
   });
   for (const auto& [app, entries] : sources) {
     const std::string stamp = shallow_stamp(entries.front()) + "+" + std::to_string(entries.size());
     if (std::exchange(stamps_[app], stamp) == stamp) continue;
     const bool is_folder = fs::is_directory(entries.front());
-    rested_at_[app] = Clock::now() + (is_folder ? kRestOfOthers : kRestOfWar);
+    rested_at_[app] = Clock::now() + (is_folder ? kRestOfFolder : kRestOfWar);
     if (is_folder) watch_folder(app, entries.front());
   }
 }

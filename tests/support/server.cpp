@@ -108,9 +108,10 @@ Server& Server::configure(std::string_view yaml) {
   return *this;
 }
 
-Server& Server::launch() {
+Server& Server::launch(std::vector<std::string> environment) {
   const fs::path file = output_ / "log";
-  pid_ = spawn_cattery({"run", "--home", home()}, {"JAVA_TOOL_OPTIONS=-Xcheck:jni"}, file, file);
+  environment.emplace_back("JAVA_TOOL_OPTIONS=-Xcheck:jni");
+  pid_ = spawn_cattery({"run", "--home", home()}, std::move(environment), file, file);
   const bool listening = eventually([this] {
     if (has_ended(pid_)) throw std::runtime_error("The server did not start:\n" + log());
     const std::string text = log();

@@ -43,8 +43,8 @@ class Server {
   // Writes conf/cattery.yaml. The listen addresses are added, so `yaml` writes any keys of `http`
   // and `admin` in block style.
   Server& configure(std::string_view yaml);
-  // Returns once it listens.
-  Server& launch();
+  // Returns once it listens. `environment` holds NAME=value.
+  Server& launch(std::vector<std::string> environment = {});
   // Returns once /readyz answers 200.
   Server& start();
   // Returns the exit code.

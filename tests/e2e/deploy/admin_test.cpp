@@ -1,4 +1,4 @@
-#include "tests/e2e/deploy/probe.h"
+#include "tests/support/probe.h"
 
 namespace cattery::test {
 namespace {

@@ -1,6 +1,6 @@
 #include <fstream>
 
-#include "tests/e2e/deploy/probe.h"
+#include "tests/support/probe.h"
 
 namespace cattery::test {
 namespace {

@@ -9,8 +9,9 @@
 
 namespace cattery::test {
 
-// The app of tests/fixtures/deploy. Below /probe it answers with `version`.
-inline War probe_war(std::string_view version) {
+// The app of tests/fixtures/deploy. Below /probe it answers with `version`. `more` goes into
+// its web.xml.
+inline War probe_war(std::string_view version, std::string_view more = "") {
   War war;
   war.classes("fixtures.deploy")
       .web_xml(fmt::format(R"(
@@ -22,8 +23,8 @@ inline War probe_war(std::string_view version) {
     </servlet>
     <servlet-mapping>
       <servlet-name>probe</servlet-name><url-pattern>/probe/*</url-pattern>
-    </servlet-mapping>)",
-                           version));
+    </servlet-mapping>{})",
+                           version, more));
   return war;
 }
 
@@ -63,7 +64,7 @@ class ProbeTest : public testing::Test {
   }
   std::string events() const { return read_file(server.home() / "events"); }
 
-  // A request that has got as far as its pause. `kind` is "pause" or "async".
+  // A request that has got as far as its pause. `kind` is "pause", "async" or "never".
   Connection paused_request(const std::string& place, const std::string& kind = "pause") const {
     Connection connection = server.connect();
     connection.send(fmt::format("GET /shop/probe/{}?{} HTTP/1.1\r\nHost: a\r\n\r\n", kind, place));
