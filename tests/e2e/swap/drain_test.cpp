@@ -135,6 +135,7 @@ TEST_F(StopFirst, AnswersTheRequestsThatItCannotHoldWith503) {
   sign("start-2.go");
   std::multiset<std::string> all;
   for (auto& answer : answers) all.insert(answer.get());
+  EXPECT_EQ(deploy.get().status, 200);
   EXPECT_EQ(all.count("2"), 5U);
   EXPECT_EQ(all.count("again in 1"), 3U);
 }

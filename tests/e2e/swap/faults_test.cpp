@@ -149,7 +149,10 @@ TEST_P(Faults, LeaveTheOldOrTheNewReleaseWhole) {
       ASSERT_TRUE(eventually([&] { return changes_made(at) >= at || has_finished(at); }));
     } else {
       promised[point] = outcome_with_full_disk(point, call);
-      EXPECT_EQ(served(point), promised[point]);
+      // Under stop-first, there may have been no room to unpack the old release again.
+      const bool is_down = GetParam().strategy == "stop-first" && promised[point] == before() &&
+                           status(app_at(point)).at("state") == "failed";
+      EXPECT_EQ(served(point), is_down ? "none" : promised[point]);
     }
   }
   server.stop(SIGKILL);
@@ -182,10 +185,11 @@ TEST_P(Faults, LeaveTheOldOrTheNewReleaseWhole) {
 }
 
 std::vector<Scene> scenes() {
-  std::vector<Scene> all{{"kill_in_put_under_stop_first", Change::put, "freeze", "stop-first"}};
+  std::vector<Scene> all;
   for (const auto& [words, fault] : {std::pair("kill_in_", "freeze"), {"full_disk_in_", "full"}}) {
     const std::string prefix = words;
     all.push_back({prefix + "put", Change::put, fault});
+    all.push_back({prefix + "put_under_stop_first", Change::put, fault, "stop-first"});
     all.push_back({prefix + "first_put", Change::first_put, fault});
     all.push_back({prefix + "war_file", Change::war_file, fault});
     all.push_back({prefix + "folder", Change::folder, fault});
