@@ -11,6 +11,7 @@
 #include "server/deploy/files.h"
 #include "server/http/server.h"
 #include "server/log/log.h"
+#include "server/unload/native_memory.h"
 #include "server/unload/repairs.h"
 
 namespace cattery::cli {
@@ -59,6 +60,7 @@ std::chrono::milliseconds longest(const config::Config& config,
 }
 
 [[noreturn]] void serve(const deploy::Home& home) {
+  unload::configure_allocator(usable_cores());
   const config::Config config = config::load(home.root, unload::repair_names());
   const http::OpenFile claim = deploy::claim(home);
   const std::string token = admin::provide_token(home.token_file());

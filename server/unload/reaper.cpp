@@ -1,7 +1,6 @@
 #include "server/unload/reaper.h"
 
 #include <fmt/format.h>
-#include <malloc.h>
 
 #include <algorithm>
 #include <array>
@@ -12,6 +11,7 @@
 #include "server/core/loader_handle.h"
 #include "server/log/log.h"
 #include "server/unload/explain.h"
+#include "server/unload/native_memory.h"
 #include "server/unload/remains.h"
 #include "server/unload/repairs.h"
 
@@ -155,8 +155,7 @@ void Reaper::settle(bool leaks_too) {
                          leaks_too ? &Entry::is_outstanding : &Entry::is_stopped);
   }
   judge(outlast(std::move(due), kWaits));
-  // What an app's classes and jars took is free by now, but glibc would keep it.
-  ::malloc_trim(0);
+  return_free_memory();
 }
 
 // Those of `tickets` that survive a forced collection after each of `waits`.
