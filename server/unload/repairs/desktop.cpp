@@ -75,10 +75,16 @@ void deregister_image_plugins(Remains& remains) {
 }
 
 void detach_awt_contexts(Remains& remains) {
+  const auto detach = [&](const Object& holder, const char* field) {
+    if (!remains.owns(holder.field(field))) return;
+    holder.set(field, remains.loader().field("parent"));
+    remains.report("Gave {} another class loader than that of its first user.", holder.type_name());
+  };
   for (const Object& context : awt_contexts()) {
-    if (!remains.owns(context.field("contextClassLoader"))) continue;
-    context.set("contextClassLoader", remains.loader().field("parent"));
-    remains.report("Gave AWT's AppContext another class loader than that of its first user.");
+    detach(context, "contextClassLoader");
+    for (const Object& value : values_of(context.field("table"))) {
+      if (value.is_a("java.awt.EventQueue")) detach(value, "classLoader");
+    }
   }
 }
 

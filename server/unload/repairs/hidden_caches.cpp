@@ -138,6 +138,26 @@ void flush_method_handles(Remains& remains) {
   }
 }
 
+// An exception refers to the classes that were on the stack when it was made, and the JDK and many
+// libraries keep one in a static field. Its trace is first turned into text, so it prints the same.
+void flatten_stack_traces(Remains& remains) {
+  if (!remains.may_search_heap()) return;
+  const FieldReader trace_of("java.lang.Throwable", "backtrace", "Ljava/lang/Object;");
+  std::set<std::string> kinds;
+  for (const Object& thrown : instances_of(Object::class_named("java.lang.Throwable"))) {
+    if (remains.owns(thrown) || !remains.wrapped_in(trace_of(thrown))) continue;
+    call_into_app(remains, [&] {
+      thrown.call("getStackTrace", "()[Ljava/lang/StackTraceElement;");
+      if (thrown.is_a("java.lang.NullPointerException"))
+        thrown.call("getMessage", "()Ljava/lang/String;");
+    });
+    thrown.set("backtrace", Object());
+    kinds.insert(thrown.type_name());
+  }
+  for (const std::string& kind : kinds)
+    remains.report("Turned the stack trace of a {} that is still kept into text.", kind);
+}
+
 // The collector may clear a soft reference at any time, so doing it harms no owner.
 void clear_soft_references(Remains& remains) {
   if (!remains.may_search_heap()) return;

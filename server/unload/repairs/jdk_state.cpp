@@ -1,5 +1,7 @@
 #include "server/unload/repairs/jdk_state.h"
 
+#include <cstring>
+
 #include "server/core/calls.h"
 #include "server/unload/heap.h"
 
@@ -62,19 +64,18 @@ std::string_view overlap_advice(const Remains& remains) {
          "absent is now without it. Such an app needs deploy.strategy: stop-first.";
 }
 
-bool call_into_app(Remains& remains, const std::function<void()>& call) {
+void call_into_app(Remains& remains, const std::function<void()>& call) {
   const Object thread =
       Object::class_named("java.lang.Thread").call_static("currentThread", "()Ljava/lang/Thread;");
   const Object before = thread.field("contextClassLoader");
   thread.set("contextClassLoader", remains.loader());
-  bool has_returned = true;
   try {
     call();
-  } catch (const core::JavaError&) {
-    has_returned = false;
+  } catch (const core::JavaError& error) {
+    remains.report("The app's code threw while it was released: {}",
+                   std::string_view(error.what(), std::strcspn(error.what(), "\n")));
   }
   thread.set("contextClassLoader", before);
-  return has_returned;
 }
 
 std::vector<bool> held_by_others(const std::vector<Object>& objects, std::vector<Object> registries,

@@ -38,8 +38,9 @@ std::string name_of(const Object& object);
 // it taken. Empty otherwise.
 std::string_view overlap_advice(const Remains& remains);
 
-// Runs a call that leads into the app's code, with the app's context loader. False if it threw.
-bool call_into_app(Remains& remains, const std::function<void()>& call);
+// Runs a call that leads into the app's code, with the app's context loader. What it throws is
+// reported, so that the rest is still repaired.
+void call_into_app(Remains& remains, const std::function<void()>& call);
 
 // For each object, whether something other than the app and `registries` refers to it. True when
 // the heap may not be walked.

@@ -91,15 +91,19 @@ void remove_listeners_of(const Object& mbean, Remains& remains) {
 }
 
 void unregister(const MBean& mbean, Remains& remains) {
-  const auto politely = [&] {
-    mbean.server.call("unregisterMBean", "(Ljavax/management/ObjectName;)V", mbean.name);
-  };
-  if (call_into_app(remains, politely)) return;
-  // Its preDeregister has refused, unless it was postDeregister that threw.
   const Object repository = repository_of(mbean.server);
-  const Object now = repository.call(
-      "retrieve", "(Ljavax/management/ObjectName;)Ljavax/management/DynamicMBean;", mbean.name);
-  if (now != mbean.registered) return;
+  const auto has_the_name = [&] {
+    return mbean.registered ==
+           repository.call("retrieve",
+                           "(Ljavax/management/ObjectName;)Ljavax/management/DynamicMBean;",
+                           mbean.name);
+  };
+  if (!has_the_name()) return;
+  call_into_app(remains, [&] {
+    mbean.server.call("unregisterMBean", "(Ljavax/management/ObjectName;)V", mbean.name);
+  });
+  if (!has_the_name()) return;
+  // Its preDeregister has refused.
   repository.call(
       "remove",
       "(Ljavax/management/ObjectName;Lcom/sun/jmx/mbeanserver/Repository$RegistrationContext;)V",

@@ -17,10 +17,9 @@ std::vector<Object> lasting_loggers(const Object& manager) {
 
 // The JDK keeps a plain twin of every custom level.
 Object plain_level(const Object& level) {
-  return Object::class_named("java.util.logging.Level$KnownLevel")
-      .call_static("matches", "(Ljava/util/logging/Level;)Ljava/util/logging/Level$KnownLevel;",
-                   level)
-      .field("mirroredLevel");
+  return Object::class_named("java.util.logging.Level")
+      .call_static("findLevel", "(Ljava/lang/String;)Ljava/util/logging/Level;",
+                   level.field("name"));
 }
 
 // Not wrapped_in: a MemoryHandler of somebody else's may hold records of the app's.

@@ -34,6 +34,7 @@ void close_idle_connections(Remains& remains);
 // These search every class or the whole heap, so they wait until the loader has survived.
 void remove_class_values(Remains& remains);
 void flush_method_handles(Remains& remains);
+void flatten_stack_traces(Remains& remains);
 void clear_soft_references(Remains& remains);
 void end_cleaner_actions(Remains& remains);
 

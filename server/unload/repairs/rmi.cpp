@@ -68,12 +68,22 @@ void settle_doubtful(const std::vector<Object>& targets, Remains& remains) {
   }
 }
 
+// The JDK does this by itself for a fixed port, but keeps an anonymous one open for good.
+void stop_listening(const Object& transport, Remains& remains) {
+  const core::Synchronized lock(transport);
+  const Object socket = transport.field("server");
+  transport.set("server", Object());
+  call_into_app(remains, [&] { socket.call("close", "()V"); });
+}
+
 void forget_endpoints(Remains& remains) {
   const Object endpoints = static_in_use("sun.rmi.transport.tcp.TCPEndpoint", "localEndpoints");
   for (const MapEntry& entry : entries_of(endpoints)) {
     const Object factory = app_factory_of(entry.key, remains);
     if (!factory) continue;
     remove_key(endpoints, entry.key);
+    stop_listening(entry.value.call("peekLast", "()Ljava/lang/Object;").field("transport"),
+                   remains);
     remains.report("Dropped the RMI endpoint of the socket factory {}.", factory.type_name());
   }
 }

@@ -7,10 +7,15 @@ namespace {
 
 // Each keeps a generator for good, made by the provider that was first at the time.
 constexpr const char* kRandomKeepers[] = {
-    "java.io.File$TempDirectory",   "java.nio.file.TempFileHelper",
-    "java.rmi.server.ObjID",        "java.security.SecureRandom",
-    "java.util.UUID$Holder",        "sun.nio.ch.UnixDomainSockets",
-    "sun.security.jca.JCAUtil",     "sun.security.jca.JCAUtil$CachedSecureRandomHolder",
+    "com.sun.crypto.provider.SunJCE$SecureRandomHolder",
+    "java.io.File$TempDirectory",
+    "java.nio.file.TempFileHelper",
+    "java.rmi.server.ObjID",
+    "java.security.SecureRandom",
+    "java.util.UUID$Holder",
+    "jdk.internal.net.http.websocket.OpeningHandshake",
+    "sun.security.jca.JCAUtil",
+    "sun.security.jca.JCAUtil$CachedSecureRandomHolder",
     "sun.security.krb5.Confounder",
 };
 

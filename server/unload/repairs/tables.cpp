@@ -16,7 +16,6 @@ constexpr const char* kXmlParser = "com.sun.org.apache.xml.internal.security.par
 
 constexpr LookupTable kLookupTables[] = {
     {"java.net.URL", "handlers", "URL stream handlers"},
-    {"java.net.URLConnection", "handlers", "content handlers"},
     {"java.time.format.DateTimeTextProvider", "CACHE", "texts for date fields"},
     {"javax.crypto.JceSecurity", "verificationResults", "verified security providers"},
     {"javax.security.auth.login.LoginContext", "providersCache", "login modules", true},
