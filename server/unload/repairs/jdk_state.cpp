@@ -1,15 +1,36 @@
 #include "server/unload/repairs/jdk_state.h"
 
 #include <cstring>
+#include <map>
+#include <mutex>
 
 #include "server/core/calls.h"
+#include "server/core/fields.h"
 #include "server/unload/heap.h"
 
 namespace cattery::unload::repairs {
+namespace {
+
+// Remembered, because every pass and every start reads a hundred of these. The JDK's classes stay.
+jfieldID static_field_id(const Object& type, const std::string& name, std::string_view field) {
+  static std::mutex mutex;
+  static auto& known = *new std::map<std::pair<std::string, std::string>, jfieldID>;
+  const std::lock_guard lock(mutex);
+  const auto [entry, is_new] = known.try_emplace({name, std::string(field)}, nullptr);
+  if (!is_new) return entry->second;
+  for (const core::Field& each : core::declared_fields(type)) {
+    if (each.name == field && each.is_static && each.is_reference()) entry->second = each.id;
+  }
+  return entry->second;
+}
+
+}  // namespace
 
 Object static_in_use(const std::string& type, std::string_view field) {
   const Object found = Object::class_in_use(type);
-  return found.has_static(field) ? found.static_field(field) : Object();
+  jfieldID id = found ? static_field_id(found, type, field) : nullptr;
+  if (!id) return {};
+  return Object::adopt(core::attach()->GetStaticObjectField(static_cast<jclass>(found.get()), id));
 }
 
 std::vector<MapEntry> entries_of(const Object& map) {
