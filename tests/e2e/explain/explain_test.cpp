@@ -88,7 +88,7 @@ TEST_F(Explain, NamesEachFieldOnTheWayToAnObjectInALibrary) {
 }
 
 TEST_F(Explain, SettlesSeveralKindsOfLeakWithOneDump) {
-  start();
+  start(std::string(kOnRequest) + "\ndeploy: {skip_repairs: [class-values, soft-references]}");
   for (const char* leak : {"thread", "class-value", "soft", "behind-references"})
     retire(leak, leak);
   retire("clean");
