@@ -37,7 +37,7 @@ TEST_F(Commands, DriveAnAppThroughItsLife) {
   EXPECT_EQ(boost::json::parse(cattery({"list", "--json"}).out).as_array().size(), 1U);
 
   const CommandResult leaks = cattery({"leaks"});
-  EXPECT_THAT(leaks.out, ContainsRegex("shop +1 +unloaded"));
+  EXPECT_THAT(leaks.out, ContainsRegex("shop +1-2 +unloaded"));
   EXPECT_EQ(leaks.exit_code, 0);
 }
 

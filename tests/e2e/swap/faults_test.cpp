@@ -78,11 +78,16 @@ class Faults : public SwapTest, public testing::WithParamInterface<Scene> {
     return fs::exists(count) ? static_cast<int>(fs::file_size(count)) : 0;
   }
 
+  // Asks the admin endpoint, since a frozen stop-first would hold a request for ever.
   bool has_finished(int point) const {
-    const bool is_drained =
-        is(Change::first_put) ||
-        !fs::exists(server.home() / "work/generations" / (app_at(point) + "-1"));
-    return is_drained && served(point) == after();
+    const Response app = server.admin("GET", "/api/apps/" + app_at(point));
+    if (app.status == 404) return is(Change::undeploy) && !has_first_generation(point);
+    if (is(Change::first_put)) return app.json().at("generation") == 1;
+    return app.json().at("generation") == 2 && !has_first_generation(point);
+  }
+
+  bool has_first_generation(int point) const {
+    return fs::exists(server.home() / "work/generations" / (app_at(point) + "-1"));
   }
 
   int count_points() const {
