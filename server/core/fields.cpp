@@ -98,11 +98,6 @@ void Object::set(std::string_view name, std::int64_t value) const {
   if (found.kind == 'J') attach()->SetLongField(get(), found.id, value);
 }
 
-bool Object::has_static(std::string_view name) const {
-  initialise(*this);
-  return *this && find_field(*this, name, true);
-}
-
 Object Object::static_field(std::string_view name) const {
   if (!*this) return {};
   initialise(*this);

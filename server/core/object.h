@@ -67,7 +67,6 @@ class Object {
 
   std::string class_name() const;
   Object class_loader() const;
-  bool has_static(std::string_view name) const;
   Object static_field(std::string_view name) const;
   void set_static(std::string_view name, const Object& value) const;
 
