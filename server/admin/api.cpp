@@ -31,6 +31,12 @@ int status_of(const Failure& failure) {
   }
 }
 
+// The next caller in line may have undeployed the app already.
+boost::json::value status_json(const App& app, const std::string& name) {
+  if (const std::optional<deploy::AppStatus> status = app.status()) return to_json(*status);
+  return {{"name", name}, {"state", "undeployed"}};
+}
+
 // What stands in `path` where `pattern` has a star, which is one segment; "" if it has none.
 std::optional<std::string> match_route(std::string_view pattern, std::string_view path) {
   const std::size_t star = pattern.find('*');
@@ -144,17 +150,14 @@ Api::Reply Api::deploy(http::Exchange& exchange, const std::string& name) {
   App& app = deployer_.app(name);
   const Upload upload(exchange, services_.home.uploads(), name + ".war");
   const bool is_new = app.deploy(upload.file());
-  Reply reply = change(name, nullptr);
-  if (is_new) reply.status = 201;
-  return reply;
+  return {is_new ? 201 : 200, status_json(app, name)};
 }
 
 // Makes the call, if there is one, and shows the app as it is afterwards.
 Api::Reply Api::change(const std::string& name, void (App::*call)()) {
   App& app = deployer_.deployed(name);
   if (call) (app.*call)();
-  if (const std::optional<deploy::AppStatus> status = app.status()) return {200, to_json(*status)};
-  return {200, {{"name", name}, {"state", "undeployed"}}};
+  return {200, status_json(app, name)};
 }
 
 }  // namespace cattery::admin
