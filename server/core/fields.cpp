@@ -17,11 +17,13 @@ namespace {
 jclass as_class(const Object& type) { return static_cast<jclass>(type.get()); }
 
 std::optional<Field> find_field(const Object& type, std::string_view name, bool is_static) {
-  std::vector<Object> classes = is_static ? std::vector{type} : lineage(type);
-  std::ranges::stable_partition(classes, [](const Object& each) { return !each.class_loader(); });
-  for (const Object& each : classes) {
-    for (Field& field : declared_fields(each)) {
-      if (field.name == name && field.is_static == is_static) return std::move(field);
+  const std::vector<Object> classes = is_static ? std::vector{type} : lineage(type);
+  for (const bool in_jdk : {true, false}) {
+    for (const Object& each : classes) {
+      if (static_cast<bool>(each.class_loader()) == in_jdk) continue;
+      for (Field& field : declared_fields(each)) {
+        if (field.name == name && field.is_static == is_static) return std::move(field);
+      }
     }
   }
   return std::nullopt;
