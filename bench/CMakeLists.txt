@@ -21,6 +21,7 @@ add_custom_command(
   COMMAND ${MAVEN} -q -B -f ${bench_folder}/ledger package -Dmaven.test.skip
   DEPENDS ${ledger_sources}
   COMMENT "Building the ledger WAR"
+  JOB_POOL maven
   VERBATIM)
 add_custom_target(soak
   DEPENDS ${bench_folder}/ledger/target/bench.war ${bench_folder}/tomcat-main.jar)

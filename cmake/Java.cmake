@@ -6,6 +6,9 @@
 set(CATTERY_LIB ${PROJECT_BINARY_DIR}/lib/cattery)
 set(JAVAC ${Java_JAVAC_EXECUTABLE} --release 17 -encoding UTF-8 -g -proc:none)
 
+# Maven's local repository is not safe for two builds that fetch the same file.
+set_property(GLOBAL APPEND PROPERTY JOB_POOLS maven=1)
+
 # maven_fetch(NAME FOLDER)
 # The target NAME-jars copies the artifacts of pom.xml's execution NAME into FOLDER.
 function(maven_fetch name folder)
@@ -18,6 +21,7 @@ function(maven_fetch name folder)
     COMMAND ${CMAKE_COMMAND} -E touch ${stamp}
     DEPENDS ${PROJECT_SOURCE_DIR}/pom.xml
     COMMENT "Fetching the ${name} jars"
+    JOB_POOL maven
     VERBATIM)
   add_custom_target(${name}-jars DEPENDS ${stamp})
 endfunction()

@@ -19,9 +19,6 @@ function(boot_war name boot_version tomcat_starter tomcat_scope)
   add_dependencies(e2e-apps-test ${name}-war)
 endfunction()
 
-# Maven's local repository is not safe for two builds that fetch the same file.
-set_property(GLOBAL APPEND PROPERTY JOB_POOLS maven=1)
-
 boot_war(boot4 4.2.0 spring-boot-starter-tomcat-runtime provided)
 boot_war(boot3 3.5.16 spring-boot-starter-tomcat provided)
 boot_war(boot4-with-tomcat 4.2.0 spring-boot-starter-tomcat compile)
