@@ -101,6 +101,12 @@ void drop_cleanable(const Object& cleanable) {
   core::check(env);
 }
 
+// On later JDKs this action holds a client's settings for as long as the app holds the client, even
+// a closed one. It only spares the client's thread a few seconds' wait, so nobody misses it.
+bool is_wake_up_of_http_client(const Object& action) {
+  return action.type_name().starts_with("jdk.internal.net.http.HttpClientFacade$");
+}
+
 }  // namespace
 
 void remove_class_values(Remains& remains) {
@@ -189,6 +195,11 @@ void end_cleaner_actions(Remains& remains) {
   const FieldReader action_of(type, "action", "Ljava/lang/Runnable;");
   for (const Object& cleanable : instances_of(Object::class_named(type))) {
     const Object action = action_of(cleanable);
+    if (is_wake_up_of_http_client(action) && remains.pinned_by(action)) {
+      drop_cleanable(cleanable);
+      remains.report("Dropped the JDK's Cleaner action for an HttpClient that holds the app's {}.",
+                     remains.pinned_by(action).type_name());
+    }
     if (!remains.owns(action)) continue;
     const Object subject = cleanable.field("referent");
     if (!subject) continue;  // It has run, or is about to.
