@@ -21,7 +21,7 @@ INSTANTIATE_TEST_SUITE_P(
         {"OwnThreads$Listening", "http-servers", "HttpServer on port"},
         {"OwnThreads$Client", "http-clients", "SelectorManager"},
         {"OwnThreads$ClosedClient", "cleaners", "HttpClient", 25},
-{"OwnThreads$Watching", "watch-services", "WatchService", 17, 17},
+        {"OwnThreads$Watching", "watch-services", "WatchService", 17, 17},
         {"OwnThreads$DelayingForkJoinPool", "fork-join-pools", "ForkJoinPool", 25},
         {"OwnThreads$VirtualIgnoringInterrupts", "stubborn-threads", "by force", 21},
         {"OwnThreads$Receiving", "threads", "\"left-running\""},
