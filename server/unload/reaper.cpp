@@ -10,6 +10,7 @@
 #include "server/core/apart.h"
 #include "server/core/loader_handle.h"
 #include "server/log/log.h"
+#include "server/unload/compilers.h"
 #include "server/unload/explain.h"
 #include "server/unload/native_memory.h"
 #include "server/unload/remains.h"
@@ -31,6 +32,10 @@ constexpr std::array kWaits{0ms, 50ms, 250ms, 500ms};
 // For a loader that seems to be held by the JVM alone: one large method can take seconds to
 // compile.
 constexpr std::array kWaitsInDoubt{500ms, 1500ms, 3000ms};
+// How long a busy JIT may put off a collection: in the background, where nobody waits for it, and
+// for each millisecond of the waits above.
+constexpr auto kPatienceWithJit = 60s;
+constexpr int kPatiencePerWait = 8;
 constexpr auto kBetweenLooks = 5s;
 
 constexpr const char* kNotWalked = "No path was looked for, since unload.walk_heap is false.";
@@ -125,6 +130,7 @@ void Reaper::run() {
     try {
       if (await_work()) {
         std::this_thread::sleep_for(*settings_.collect_after);
+        await_idle_compilers(kPatienceWithJit);
         settle(false);
       } else {
         note_collected();
@@ -168,6 +174,7 @@ std::vector<Reaper::Ticket> Reaper::outlast(std::vector<Ticket> tickets,
       for (const Ticket& ticket : tickets) run_repairs(ticket, ticket->hold_loader(), true);
     }
     std::this_thread::sleep_for(wait);
+    await_idle_compilers(wait * kPatiencePerWait);
     if (closed_) return {};
     force_collection(tickets.size());
     tickets = survivors_of(std::move(tickets));
