@@ -1,10 +1,10 @@
 #include "server/http/response_head.h"
 
-#include <fmt/chrono.h>
 #include <fmt/format.h>
 
 #include <ctime>
 
+#include "server/http/date.h"
 #include "server/http/error_page.h"
 
 namespace cattery::http {
@@ -15,7 +15,7 @@ const std::string& date_line() {
   thread_local std::string line;
   if (const std::time_t now = std::time(nullptr); now != formatted_at) {
     formatted_at = now;
-    line = fmt::format("Date: {:%a, %d %b %Y %H:%M:%S} GMT\r\n", fmt::gmtime(now));
+    line = "Date: " + format_date(now) + "\r\n";
   }
   return line;
 }
