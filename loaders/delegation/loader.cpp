@@ -43,7 +43,7 @@ Loader::Loader(std::shared_ptr<const classpath::ClassPathIndex> index, const Pol
     : index_(std::move(index)), routes_(policy), parent_(std::move(parent)), sight_(sight) {}
 
 Route Loader::route(std::string_view path) const {
-  if (sight_ == Sight::common_api && !is_common_api(path)) return Route::child_only;
+  if (sight_ == Sight::common_api && share_of(path) == Share::hidden) return Route::child_only;
   return routes_.of(path);
 }
 

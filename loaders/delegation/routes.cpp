@@ -6,12 +6,43 @@
 namespace cattery::delegation {
 namespace {
 
-// What apps may see of the common loader. The server and its apps must agree on these classes, so
-// no policy reorders or hides them.
-constexpr std::array<std::string_view, 2> kCommonApi = {
-    "jakarta/annotation",
-    "jakarta/servlet",
+struct Visible {
+  // A package with its sub-packages, a package alone ("/*"), a class, or a service file.
+  std::string_view name;
+  Share share;
 };
+
+// What apps may see of the common loader. The first entry that covers a path decides.
+constexpr auto kCommon = std::to_array<Visible>({
+    {"jakarta/annotation", Share::fixed},
+    {"jakarta/el", Share::fixed},
+    {"jakarta/servlet", Share::fixed},
+    {"jakarta/websocket", Share::fixed},
+
+    // Compiled pages link against these, and web.xml files name the servlet.
+    {"org/apache/el", Share::fixed},
+    {"org/apache/jasper/JasperException", Share::fixed},
+    {"org/apache/jasper/el", Share::fixed},
+    {"org/apache/jasper/runtime", Share::fixed},
+    {"org/apache/jasper/servlet/JspServlet", Share::fixed},
+    {"org/apache/tomcat/InstanceManager", Share::fixed},
+
+    // Our own classes. The ones in a bundled Tomcat work only inside Catalina.
+    {"org/apache/catalina", Share::fixed},
+
+    // An app that bundles a Tomcat of another version needs that version's utilities with it.
+    {"org/apache/juli/logging", Share::offered},
+    {"org/apache/tomcat/*", Share::offered},
+    {"org/apache/tomcat/util", Share::offered},
+
+    // The APIs find their implementations through the context loader.
+    {"META-INF/services/jakarta.el.ExpressionFactory", Share::offered},
+    {"META-INF/services/jakarta.websocket.ContainerProvider", Share::offered},
+    {"META-INF/services/jakarta.websocket.server.ServerEndpointConfig$Configurator", Share::fixed},
+    {"org/glassfish/tyrus/client/ClientManager", Share::offered},
+    {"org/glassfish/tyrus/container/jdk/client/JdkContainerProvider", Share::offered},
+    {"org/glassfish/tyrus/core/TyrusServerEndpointConfigurator", Share::offered},
+});
 
 constexpr std::string_view kClassSuffix = ".class";
 
@@ -23,6 +54,16 @@ std::string replaced(std::string_view text, char from, char to) {
 
 bool is_within(std::string_view path, std::string_view folder) {
   return path.starts_with(folder) && (path.size() == folder.size() || path[folder.size()] == '/');
+}
+
+bool covers(std::string_view name, std::string_view path) {
+  if (name.ends_with("/*")) {
+    name.remove_suffix(1);
+    return path.starts_with(name) && path.find('/', name.size()) == std::string_view::npos;
+  }
+  if (!path.starts_with(name)) return false;
+  const std::string_view rest = path.substr(name.size());
+  return rest.empty() || rest[0] == '/' || rest[0] == '$' || rest == kClassSuffix;
 }
 
 }  // namespace
@@ -40,9 +81,11 @@ std::string_view service_of_path(std::string_view path) {
   return path.starts_with(kServices) ? path.substr(kServices.size()) : std::string_view();
 }
 
-bool is_common_api(std::string_view path) {
-  return std::ranges::any_of(kCommonApi,
-                             [&](std::string_view api) { return is_within(path, api); });
+Share share_of(std::string_view path) {
+  for (const Visible& visible : kCommon) {
+    if (covers(visible.name, path)) return visible.share;
+  }
+  return Share::hidden;
 }
 
 Routes::Routes(const Policy& policy)
@@ -59,11 +102,11 @@ Routes::Routes(const Policy& policy)
 }
 
 Route Routes::of(std::string_view path) const {
-  if (is_common_api(path)) return Route::parent_first;
+  if (share_of(path) == Share::fixed) return Route::parent_first;
   if (const std::string_view type = service_of_path(path); !type.empty()) {
     const std::string type_path = path_of_class(type);
     // Apps bring their own providers of the APIs' services, in the order that the policy gives.
-    return is_common_api(type_path) ? otherwise_ : of(type_path);
+    return share_of(type_path) == Share::fixed ? otherwise_ : of(type_path);
   }
   for (const Rule& rule : rules_) {
     if (is_within(path, rule.folder)) return rule.route;

@@ -17,8 +17,15 @@ std::string class_of_path(std::string_view path);
 // The type that a file in META-INF/services/ is named after; "" for any other path.
 std::string_view service_of_path(std::string_view path);
 
-// Whether `path` is in the one list of what apps may see of the common loader.
-bool is_common_api(std::string_view path);
+// How the common loader shares a class or resource with apps. Where it has none, theirs is used.
+enum class Share {
+  hidden,
+  offered,  // In the order that the app's policy gives.
+  fixed,    // The server and its apps must agree on it, so no policy reorders or hides it.
+};
+
+// From the one list of what apps may see of the common loader.
+Share share_of(std::string_view path);
 
 // A policy, ready to answer for the path of a class or resource. A service file goes with the
 // package of its type.

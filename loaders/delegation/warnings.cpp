@@ -70,7 +70,7 @@ void report_overlaps(const Loader& app, Warnings& warnings) {
   for (const auto& source : app.index().sources()) {
     for (const ResourceEntry& entry : source->entries()) {
       if (!is_class(entry)) continue;
-      if (is_common_api(entry.path) && app.parent()->parent()->index().find(entry.path)) continue;
+      if (share_of(entry.path) == Share::fixed && app.parent()->parent()->index().find(entry.path)) continue;
       const ResourceEntry* winner = app.index().find(entry.path);
       if (winner != &entry) {
         count_overlap(duplicates, *winner, entry);
@@ -95,7 +95,7 @@ void report_split_services(const Loader& app, Warnings& warnings) {
     for (const ResourceEntry& entry : source->entries()) {
       const std::string_view type = service_of_path(entry.path);
       const ResourceEntry* own = type.empty() ? nullptr : app.own_class(type);
-      if (!own || is_common_api(own->path)) continue;
+      if (!own || share_of(own->path) == Share::fixed) continue;
       const Route route = app.route(own->path);
       if (route == Route::child_only) continue;
       if (route == Route::parent_first && shared.own_class(type)) continue;

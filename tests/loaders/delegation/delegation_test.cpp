@@ -119,6 +119,35 @@ TEST(Routes, TheLongerPackageDecides) {
   EXPECT_EQ(routes.of("jakarta/servlet/Servlet.class"), Route::parent_first);
 }
 
+TEST(Routes, AppsSeeWhatPagesNeedButNoCompilerOrPool) {
+  const std::vector<std::pair<Share, Texts>> expected = {
+      {Share::fixed,
+       {"jakarta.el.ELResolver", "jakarta.servlet.jsp.PageContext", "jakarta.websocket.Session",
+        "org.apache.el.ExpressionFactoryImpl", "org.apache.jasper.runtime.HttpJspBase",
+        "org.apache.jasper.servlet.JspServlet", "org.apache.tomcat.InstanceManager",
+        "org.apache.catalina.servlets.DefaultServlet"}},
+      {Share::offered,
+       {"org.apache.juli.logging.Log", "org.apache.tomcat.InstanceManagerBindings",
+        "org.apache.tomcat.util.json.JSONFilter"}},
+      {Share::hidden,
+       {"org.apache.jasper.compiler.Compiler", "org.apache.jasper.servlet.JspServletWrapper",
+        "org.eclipse.jdt.internal.compiler.Compiler", "org.apache.tomcat.jdbc.pool.DataSource",
+        "org.apache.tomcat.dbcp.dbcp2.BasicDataSource", "org.apache.juli.FileHandler",
+        "org.glassfish.tyrus.core.TyrusSession", "org.apache.elk.Graph"}}};
+  for (const auto& [share, names] : expected) {
+    for (const std::string& name : names) EXPECT_EQ(share_of(path_of_class(name)), share) << name;
+  }
+  EXPECT_EQ(share_of("META-INF/services/jakarta.servlet.ServletContainerInitializer"),
+            Share::hidden);
+}
+
+TEST(Routes, ABundledTomcatKeepsItsUtilitiesButNotItsJasper) {
+  const Routes routes({.child_first = {"org.apache"}});
+  EXPECT_EQ(routes.of("org/apache/jasper/runtime/HttpJspBase.class"), Route::parent_first);
+  EXPECT_EQ(routes.of("org/apache/tomcat/util/res/StringManager.class"), Route::child_first);
+  EXPECT_EQ(routes.of("META-INF/services/jakarta.el.ExpressionFactory"), Route::child_first);
+}
+
 TEST_F(Delegation, ResourcesFollowThePolicy) {
   const War war = War().file("WEB-INF/classes/x", "app").file("WEB-INF/classes/d/y", "app");
   const Jar lib = holding({"x", "d/y"}, "lib");
