@@ -21,8 +21,9 @@ cattery_module(loaders/classpath PUBLIC archive PRIVATE Boost::url)
 cattery_module(loaders/delegation PUBLIC classpath)
 
 cattery_module(server/log PRIVATE spdlog::spdlog)
-cattery_module(server/config PUBLIC delegation PRIVATE yaml-cpp)
-cattery_module(server/http PUBLIC log PRIVATE Boost::url Threads::Threads)
+cattery_module(server/config PUBLIC delegation Boost::json PRIVATE yaml-cpp)
+cattery_module(server/http PUBLIC log
+  PRIVATE Boost::url OpenSSL::SSL PkgConfig::nghttp2 Threads::Threads ZLIB::ZLIB)
 cattery_module(server/mapping PUBLIC http)
 cattery_module(server/descriptor PUBLIC classfile classpath Boost::json PRIVATE LibXml2::LibXml2)
 cattery_module(server/core PUBLIC config log Boost::json PRIVATE jni ${CMAKE_DL_LIBS})

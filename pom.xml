@@ -7,6 +7,11 @@
   <version>0</version>
   <packaging>pom</packaging>
 
+  <properties>
+    <tomcat.version>11.0.27</tomcat.version>
+    <tyrus.version>2.2.0</tyrus.version>
+  </properties>
+
   <build>
     <directory>${cattery.build}</directory>
     <plugins>
@@ -31,6 +36,101 @@
                   <groupId>jakarta.annotation</groupId>
                   <artifactId>jakarta.annotation-api</artifactId>
                   <version>3.0.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.tomcat</groupId>
+                  <artifactId>tomcat-jsp-api</artifactId>
+                  <version>${tomcat.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.tomcat</groupId>
+                  <artifactId>tomcat-el-api</artifactId>
+                  <version>${tomcat.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.tomcat</groupId>
+                  <artifactId>tomcat-jasper</artifactId>
+                  <version>${tomcat.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.tomcat</groupId>
+                  <artifactId>tomcat-jasper-el</artifactId>
+                  <version>${tomcat.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.tomcat</groupId>
+                  <artifactId>tomcat-juli</artifactId>
+                  <version>${tomcat.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.tomcat</groupId>
+                  <artifactId>tomcat-api</artifactId>
+                  <version>${tomcat.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.tomcat</groupId>
+                  <artifactId>tomcat-util</artifactId>
+                  <version>${tomcat.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.tomcat</groupId>
+                  <artifactId>tomcat-util-scan</artifactId>
+                  <version>${tomcat.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.tomcat</groupId>
+                  <artifactId>tomcat-dbcp</artifactId>
+                  <version>11.0.18</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.tomcat</groupId>
+                  <artifactId>tomcat-jdbc</artifactId>
+                  <version>${tomcat.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.eclipse.jdt</groupId>
+                  <artifactId>ecj</artifactId>
+                  <version>3.46.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>jakarta.websocket</groupId>
+                  <artifactId>jakarta.websocket-api</artifactId>
+                  <version>2.2.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>jakarta.websocket</groupId>
+                  <artifactId>jakarta.websocket-client-api</artifactId>
+                  <version>2.2.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.glassfish.tyrus</groupId>
+                  <artifactId>tyrus-core</artifactId>
+                  <version>${tyrus.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.glassfish.tyrus</groupId>
+                  <artifactId>tyrus-spi</artifactId>
+                  <version>${tyrus.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.glassfish.tyrus</groupId>
+                  <artifactId>tyrus-server</artifactId>
+                  <version>${tyrus.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.glassfish.tyrus</groupId>
+                  <artifactId>tyrus-client</artifactId>
+                  <version>${tyrus.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.glassfish.tyrus</groupId>
+                  <artifactId>tyrus-container-servlet</artifactId>
+                  <version>${tyrus.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.glassfish.tyrus</groupId>
+                  <artifactId>tyrus-container-jdk-client</artifactId>
+                  <version>${tyrus.version}</version>
                 </artifactItem>
               </artifactItems>
             </configuration>
@@ -99,9 +199,39 @@
                   <version>2.2.0</version>
                 </artifactItem>
                 <artifactItem>
+                  <groupId>jakarta.servlet.jsp.jstl</groupId>
+                  <artifactId>jakarta.servlet.jsp.jstl-api</artifactId>
+                  <version>3.0.2</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.glassfish.web</groupId>
+                  <artifactId>jakarta.servlet.jsp.jstl</artifactId>
+                  <version>3.0.1</version>
+                </artifactItem>
+                <artifactItem>
                   <groupId>javax.servlet</groupId>
                   <artifactId>javax.servlet-api</artifactId>
                   <version>4.0.1</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>javax.annotation</groupId>
+                  <artifactId>javax.annotation-api</artifactId>
+                  <version>1.3.2</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>javax.websocket</groupId>
+                  <artifactId>javax.websocket-api</artifactId>
+                  <version>1.1</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>javax.servlet</groupId>
+                  <artifactId>jstl</artifactId>
+                  <version>1.2</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.google.code.findbugs</groupId>
+                  <artifactId>jsr305</artifactId>
+                  <version>3.0.2</version>
                 </artifactItem>
               </artifactItems>
             </configuration>

@@ -1,6 +1,6 @@
 # The Java side. The binary finds it at ../lib/cattery:
 #   boot.jar       on the system class path
-#   common/        the APIs that apps share
+#   common/        the APIs that apps share, the libraries behind them, and our catalina.jar
 #   container.jar  our own classes, which apps cannot see
 
 set(CATTERY_LIB ${PROJECT_BINARY_DIR}/lib/cattery)
@@ -39,7 +39,7 @@ function(java_jar jar)
   list(JOIN arg_CLASSPATH ":" classpath)
   add_custom_command(
     OUTPUT ${jar}
-    COMMAND ${CMAKE_COMMAND} -E rm -rf ${classes}
+    COMMAND ${CMAKE_COMMAND} -E rm -rf ${classes} ${jar}
     COMMAND ${CMAKE_COMMAND} -E make_directory ${classes} ${jar_folder}
     COMMAND ${JAVAC} ${arg_OPTIONS} -cp ${classes}:${classpath} -d ${classes} ${sources}
     COMMAND ${Java_JAR_EXECUTABLE} --create --no-compress --file ${jar} -C ${classes} .
@@ -54,9 +54,14 @@ maven_fetch(bench ${PROJECT_BINARY_DIR}/jars/bench)
 
 set(JAVAC_STRICT -Xlint:all -Werror)
 java_jar(${CATTERY_LIB}/boot.jar SOURCES loaders/java OPTIONS ${JAVAC_STRICT})
+java_jar(${CATTERY_LIB}/common/catalina.jar
+  SOURCES server/catalina
+  CLASSPATH ${CATTERY_LIB}/common/*
+  OPTIONS ${JAVAC_STRICT}
+  DEPENDS ${PROJECT_BINARY_DIR}/common-jars.stamp common-jars)
 java_jar(${CATTERY_LIB}/container.jar
   SOURCES server/java
   CLASSPATH ${CATTERY_LIB}/boot.jar ${CATTERY_LIB}/common/*
   OPTIONS ${JAVAC_STRICT}
-  DEPENDS ${CATTERY_LIB}/boot.jar ${PROJECT_BINARY_DIR}/common-jars.stamp common-jars)
+  DEPENDS ${CATTERY_LIB}/boot.jar ${CATTERY_LIB}/common/catalina.jar)
 add_custom_target(jars DEPENDS ${CATTERY_LIB}/container.jar)

@@ -1,5 +1,6 @@
 # Cattery's configuration. Every value here is the default, so any key, or the file, can be left out.
 # Relative paths start at the home. Times take ms, s, m or h; sizes take B, KB or MB.
+# Any value can hold environment variables: "${NAME}", or "${NAME:-default}".
 
 http:
   listen: 0.0.0.0:8080     # IPv6 needs quotes: "[::]:8080". Port 0 picks a free one.
@@ -7,6 +8,20 @@ http:
   queue: 10000             # Requests that may wait for a worker; more get 503.
   max_header_size: 16KB    # The request line and the header fields together.
   timeout: 60s             # How long a client may stay silent.
+  gzip: false              # Whether to compress responses for clients that ask.
+  gzip_min_size: 2KB       # Smaller responses stay as they are.
+  gzip_types: [text/html, text/plain, text/css, text/xml, text/javascript, application/javascript,
+               application/json, application/xml, image/svg+xml]
+  trusted_proxies: []      # Whose forwarded headers count, such as [10.0.0.0/8].
+
+# See docs/https.md. The files are read again when they change.
+https:
+  listen: null             # Such as 0.0.0.0:8443. With null there is no HTTPS.
+  certificate: conf/certificate.pem  # With its chain.
+  key: conf/key.pem
+  key_password: null
+  client_ca: null          # Authorities whose client certificates are accepted.
+  redirect_port: null      # For redirects to HTTPS, if clients reach it by another port.
 
 admin:
   listen: 127.0.0.1:8081   # Plain HTTP, behind the token in work/admin.token.
@@ -24,6 +39,7 @@ loader:
   child_first: []          # Packages that the app answers first, under parent-first.
   hidden: []               # Packages of the parent that an app cannot see.
   shared: [lib]            # Folders and jars that all apps share.
+  extra: []                # Folders and jars on an app's own class path.
 
 deploy:
   strategy: overlap        # Or stop-first, for an app that owns a port or a lock.
@@ -33,14 +49,36 @@ deploy:
   stop_timeout: 30s        # How long an app may take to stop.
   copy_timeout: 1m         # How long a folder that looks half copied is held back.
   skip_repairs: []         # Leak repairs to leave out, by the names in docs/repairs.md.
+  waive: []                # Valves and realms in context.xml that an app may run without.
+  convert_javax: auto      # Or always, or never: whether javax.servlet apps are converted.
 
 # Proving that a stopped app is gone pauses every app. See docs/unloading.md.
 unload:
   collect_after: 5s        # From a stop to the forced collection. With null: only on request.
   walk_heap: true          # Whether a loader that survives may be searched for in the heap.
 
-# The loader and deploy keys for one app, laid over those above and read again when it is reloaded.
+# Users and roles, for apps that declare a login. See docs/security.md.
+security:
+  users:
+#    clerk: {password: "made by cattery hash-password", roles: [staff]}
+  data_source: null
+  ldap: null
+  lockout_after: 5         # Failed logins in a row; 0 never locks a user out.
+  lockout_time: 5m
+
+# JNDI objects that apps share. See docs/naming.md.
+naming:
+  resources:
+#    jdbc/shop: {url: "jdbc:postgresql://localhost/shop", username: shop, password: "${DB_PASSWORD}"}
+  environment:
+
+# Settings for one app, read again when it is reloaded. Its loader, deploy and security keys are laid
+# over those above.
 apps:
 #  shop:
 #    loader: {parent_first: [org.slf4j]}
 #    deploy: {strategy: stop-first}
+#    source: /srv/shop.war          # Kept outside webapps/.
+#    after: [accounts]              # Apps that start first.
+#    parameters: {region: eu}       # Context parameters.
+#    naming: {links: {jdbc/db: jdbc/shop}}

@@ -22,6 +22,12 @@ std::vector<std::string> all_jvm_options(const config::Config& config,
   options.push_back("-Dcatalina.home=" + home);
   options.push_back("-Dsun.java.command=cattery run --home " + home);  // What jps shows.
   options.emplace_back("-Xlog:jni+resolve=off");  // Or HotSpot warns of core::contain_exits().
+  // What Tomcat's start script opens, and apps have come to rely on.
+  for (const char* package :
+       {"java.base/java.lang", "java.base/java.lang.reflect", "java.base/java.io",
+        "java.base/java.util", "java.base/java.util.concurrent", "java.rmi/sun.rmi.transport"}) {
+    options.push_back(fmt::format("--add-opens={}=ALL-UNNAMED", package));
+  }
   if (config.core.mode == config::Mode::interpreter) options.emplace_back("-Xint");
   for (const std::string& agent : config.core.agents) options.push_back("-javaagent:" + agent);
   std::ranges::copy(config.core.options, std::back_inserter(options));

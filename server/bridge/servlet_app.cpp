@@ -10,6 +10,7 @@
 #include "server/bridge/packer.h"
 #include "server/bridge/servlet_site.h"
 #include "server/bridge/session_seat.h"
+#include "server/config/json.h"
 #include "server/core/calls.h"
 #include "server/core/values.h"
 #include "server/descriptor/json.h"
@@ -119,12 +120,15 @@ void ServletApp::bind(JNIEnv* env, jobject container) {
 
 ServletApp::ServletApp(JNIEnv* env, const AppPlan& plan, jobject loader)
     : state_(std::make_shared<State>(plan)) {
-  const auto description = core::to_java_tree(env, {{"name", plan.name},
-                                                    {"context_path", plan.context_path},
-                                                    {"temp", plan.temp.native()},
-                                                    {"session_seat", state_->seat.id()},
-                                                    {"server_info", "Cattery/" CATTERY_VERSION},
-                                                    {"model", descriptor::to_json(*plan.model)}});
+  const auto description =
+      core::to_java_tree(env, {{"name", plan.name},
+                               {"context_path", plan.context_path},
+                               {"temp", plan.temp.native()},
+                               {"session_seat", state_->seat.id()},
+                               {"server_info", "Cattery/" CATTERY_VERSION},
+                               {"model", descriptor::to_json(*plan.model)},
+                               {"security", config::to_json(plan.settings.security)},
+                               {"naming", config::to_json(plan.settings.naming)}});
   const auto application = core::take(
       env, env->NewObject(application_class->type.get(), application_class->create,
                           static_cast<jlong>(state_->site_id), loader, description.get()));

@@ -6,21 +6,13 @@
 #include <stdexcept>
 
 #include "server/config/parsers.h"
-#include "server/config/setting.h"
+#include "server/config/sections.h"
 
-// A key is one line in its section here, a field in config.h, and an entry in conf/cattery.yaml.
+// A key is one line in its section, a field in config.h, and an entry in conf/cattery.yaml.
 namespace cattery::config {
 namespace {
 
-void read_section(const Setting& section, Http& http) {
-  section.read({
-      {"listen", http.listen, parse::address(http.listen)},
-      {"workers", http.workers, parse::positive_count},
-      {"queue", http.queue, parse::count},
-      {"max_header_size", http.max_header_size, parse::size},
-      {"timeout", http.timeout, parse::positive_duration},
-  });
-}
+using config::read_section;
 
 void read_section(const Setting& section, Admin& admin) {
   section.read({
@@ -48,6 +40,7 @@ void read_section(const Setting& section, Loader& loader) {
       {"child_first", child_first, parse::list_of(parse::package)},
       {"hidden", policy.hidden, parse::list_of(parse::package)},
       {"shared", loader.shared, parse::list_of(parse::path)},
+      {"extra", loader.extra, parse::list_of(parse::path)},
   });
 
   if (parent_first) policy.parent_first = *parent_first;
@@ -84,29 +77,46 @@ void read_section(const Setting& section, Deploy& deploy, const Names& repairs) 
       {"stop_timeout", deploy.stop_timeout, parse::positive_duration},
       {"copy_timeout", deploy.copy_timeout, parse::positive_duration},
       {"skip_repairs", deploy.skip_repairs, parse::list_of(repair)},
+      {"waive", deploy.waive, parse::list_of(parse::text)},
+      {"convert_javax", deploy.convert_javax,
+       parse::one_of<Conversion>({"auto", "always", "never"})},
   });
 }
 
 void read_section(const Setting& section, Unload& unload) {
   section.read({
       {"collect_after", unload.collect_after, parse::nullable(parse::duration)},
-      {"walk_heap", unload.walk_heap, parse::one_of<bool>({"false", "true"})},
+      {"walk_heap", unload.walk_heap, parse::flag},
   });
 }
 
 template <class Section, class... Context>
 Key section_key(std::string_view name, Section& section, const Context&... context) {
-  return {name, [&](const Setting& setting) { read_section(setting, section, context...); }};
+  return {name, [&section, context...](const Setting& setting) {
+            read_section(setting, section, context...);
+          }};
+}
+
+std::string checked_app_name(const Setting& place, const std::string& name) {
+  if (name.empty() || name.ends_with(".war") || name.find('/') != std::string::npos) {
+    place.fail(R"(not an app's name. Write "shop" for shop.war, "ROOT" for /, "a#b" for /a/b.)");
+  }
+  return name;
 }
 
 void read_apps(const Setting& section, Config& config, const Names& repairs) {
   for (const Setting& entry : section.entries()) {
-    const std::string& name = entry.key();
-    if (name.empty() || name.ends_with(".war") || name.find('/') != std::string::npos) {
-      entry.fail(R"(not an app's name. Write "shop" for shop.war, "ROOT" for /, "a#b" for /a/b.)");
-    }
-    AppSettings& app = config.apps[name] = config.defaults;
-    entry.read({section_key("loader", app.loader), section_key("deploy", app.deploy, repairs)});
+    AppSettings& app = config.apps[checked_app_name(entry, entry.key())] = config.defaults;
+    const auto app_name = [](const Setting& item) { return checked_app_name(item, item.text()); };
+    entry.read({
+        section_key("loader", app.loader),
+        section_key("deploy", app.deploy, repairs),
+        section_key("security", app.security),
+        section_key("naming", app.naming, Scope::app),
+        {"source", app.source, parse::nullable(parse::path)},
+        {"after", app.after, parse::list_of(app_name)},
+        {"parameters", app.parameters, parse::map_of(parse::text_or_empty)},
+    });
   }
 }
 
@@ -121,6 +131,8 @@ Config load(const std::filesystem::path& home, const Names& repairs) {
   Config config;
   config.home = home;
   config.defaults.loader.shared = {(home / "lib").lexically_normal()};
+  config.https.certificate = (home / "conf/certificate.pem").lexically_normal();
+  config.https.key = (home / "conf/key.pem").lexically_normal();
 
   std::filesystem::path file = home / "conf/cattery.yaml";
   if (!exists(symlink_status(file))) {
@@ -132,11 +144,14 @@ Config load(const std::filesystem::path& home, const Names& repairs) {
   Setting::parse(file, home)
       .read({
           section_key("http", config.http),
+          section_key("https", config.https),
           section_key("admin", config.admin),
           section_key("core", config.core),
           section_key("loader", config.defaults.loader),
           section_key("deploy", config.defaults.deploy, repairs),
           section_key("unload", config.unload),
+          section_key("security", config.defaults.security),
+          section_key("naming", config.naming, Scope::shared),
           // After their defaults.
           {"apps", [&](const Setting& apps) { read_apps(apps, config, repairs); }},
       });

@@ -11,6 +11,8 @@
 #include <vector>
 
 #include "loaders/delegation/policy.h"
+#include "server/config/naming.h"
+#include "server/config/security.h"
 
 // conf/cattery.yaml as checked values. The initialisers here are the defaults. Paths are absolute.
 namespace cattery::config {
@@ -28,8 +30,27 @@ struct Http {
   std::size_t queue = 10'000;              // Requests that may wait for a worker; more get 503.
   std::size_t max_header_size = 16 << 10;  // The request line and the fields together.
   std::chrono::milliseconds timeout = std::chrono::seconds(60);  // For a silent client.
+  bool gzip = false;
+  std::size_t gzip_min_size = 2 << 10;
+  // In lower case.
+  std::vector<std::string> gzip_types{
+      "text/html",        "text/plain",      "text/css",
+      "text/xml",         "text/javascript", "application/javascript",
+      "application/json", "application/xml", "image/svg+xml"};
+  std::vector<std::string> trusted_proxies;  // Each an IP address, or one with "/bits".
 
   bool operator==(const Http&) const = default;
+};
+
+struct Https {
+  std::optional<Address> listen;
+  std::filesystem::path certificate;  // By default, the home's conf/certificate.pem.
+  std::filesystem::path key;          // By default, the home's conf/key.pem.
+  std::optional<std::string> key_password;
+  std::optional<std::filesystem::path> client_ca;  // With one, clients are asked for certificates.
+  std::optional<std::uint16_t> redirect_port;      // If clients reach it by another port.
+
+  bool operator==(const Https&) const = default;
 };
 
 struct Admin {
@@ -52,12 +73,14 @@ struct Core {
 struct Loader {
   delegation::Policy policy;
   std::vector<std::filesystem::path> shared;  // By default, the home's lib/.
+  std::vector<std::filesystem::path> extra;   // Folders and jars on the app's own class path.
 
   bool operator==(const Loader&) const = default;
 };
 
 enum class Strategy { overlap, stop_first };
 enum class Check { warn, off };
+enum class Conversion { when_needed, always, never };
 
 struct Deploy {
   Strategy strategy = Strategy::overlap;
@@ -67,6 +90,8 @@ struct Deploy {
   std::chrono::milliseconds stop_timeout = std::chrono::seconds(30);
   std::chrono::milliseconds copy_timeout = std::chrono::minutes(1);
   std::vector<std::string> skip_repairs;
+  std::vector<std::string> waive;  // The classes of valves and realms that an app may do without.
+  Conversion convert_javax = Conversion::when_needed;
 
   bool operator==(const Deploy&) const = default;
 };
@@ -83,6 +108,13 @@ struct Unload {
 struct AppSettings {
   Loader loader;
   Deploy deploy;
+  Security security;
+
+  // These are for one app only.
+  std::optional<std::filesystem::path> source;  // A WAR or a folder outside webapps/.
+  std::vector<std::string> after;               // The apps that start before it.
+  Texts parameters;                             // Context parameters, over the app's own.
+  Naming naming;
 
   bool operator==(const AppSettings&) const = default;
 };
@@ -90,9 +122,11 @@ struct AppSettings {
 struct Config {
   std::filesystem::path home;
   Http http;
+  Https https;
   Admin admin;
   Core core;
   Unload unload;
+  Naming naming;  // What all apps share.
   AppSettings defaults;
   std::map<std::string, AppSettings, std::less<>> apps;  // Each already laid over the defaults.
 

@@ -68,7 +68,8 @@ std::int64_t quantity(const Setting& setting, std::span<const Unit> units, doubl
 
 std::filesystem::path from_home(const Setting& setting, const std::string& text) {
   if (text.starts_with("~/") || text.find('$') == 0) {
-    setting.fail(fmt::format("{:?} is not expanded. Write the path out.", text));
+    setting.fail(fmt::format(
+        "{:?} is not expanded. Write the path out, or name a variable as in ${{HOME}}.", text));
   }
   std::filesystem::path result = (setting.home() / text).lexically_normal();
   return result.has_filename() ? result : result.parent_path();
@@ -80,6 +81,12 @@ bool is_ip(int family, const std::string& host) {
 }
 
 }  // namespace
+
+std::string text(const Setting& setting) { return setting.text(); }
+
+std::string text_or_empty(const Setting& setting) { return setting.text_or_empty(); }
+
+bool flag(const Setting& setting) { return setting.choose({"false", "true"}) == 1; }
 
 std::size_t count(const Setting& setting) { return count_from(0, setting); }
 
@@ -137,6 +144,41 @@ std::string agent(const Setting& setting) {
   if (text.starts_with("-javaagent:")) expected(setting, R"(the jar's path without "-javaagent:")");
   std::size_t arguments = std::min(text.find('='), text.size());
   return from_home(setting, text.substr(0, arguments)).string() + text.substr(arguments);
+}
+
+std::string role(const Setting& setting) {
+  std::string name = setting.text();
+  if (name.find(',') != std::string::npos) expected(setting, "one role in each item, as in [a, b]");
+  return name;
+}
+
+std::string media_type(const Setting& setting) {
+  std::string type = setting.text();
+  if (std::ranges::count(type, '/') != 1 || type.find_first_of(" ,;*") != std::string::npos) {
+    expected(setting, "one media type in each item, as in [text/html, application/json]");
+  }
+  std::ranges::transform(type, type.begin(), [](unsigned char c) { return std::tolower(c); });
+  return type;
+}
+
+std::string network(const Setting& setting) {
+  std::string text = setting.text();
+  const std::size_t slash = text.find('/');
+  const std::string host = text.substr(0, slash);
+  const bool is_v6 = is_ip(AF_INET6, host);
+  const auto bits = slash == std::string::npos
+                        ? 0U
+                        : whole_number<unsigned>(std::string_view(text).substr(slash + 1));
+  if (!(is_v6 || is_ip(AF_INET, host)) || !bits || *bits > (is_v6 ? 128 : 32)) {
+    expected(setting, R"(one IP address or range in each item, as in [10.0.0.0/8, "::1"])");
+  }
+  return text;
+}
+
+std::uint16_t port(const Setting& setting) {
+  const auto number = whole_number<std::uint16_t>(setting.text());
+  if (!number || *number == 0) expected(setting, "a port from 1 to 65535");
+  return *number;
 }
 
 std::function<Address(const Setting&)> address(const Address& usual) {

@@ -2,6 +2,8 @@
 
 #include <chrono>
 #include <filesystem>
+#include <map>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -12,6 +14,9 @@
 // The kinds of value that a key can take. Each parser gives a checked value or fails the setting.
 namespace cattery::config::parse {
 
+std::string text(const Setting& setting);
+std::string text_or_empty(const Setting& setting);
+bool flag(const Setting& setting);
 std::size_t count(const Setting& setting);
 std::size_t positive_count(const Setting& setting);
 std::size_t size(const Setting& setting);
@@ -21,6 +26,10 @@ std::filesystem::path path(const Setting& setting);
 std::string package(const Setting& setting);
 std::string jvm_option(const Setting& setting);
 std::string agent(const Setting& setting);
+std::string role(const Setting& setting);
+std::string media_type(const Setting& setting);
+std::string network(const Setting& setting);
+std::uint16_t port(const Setting& setting);
 
 // A port on its own keeps the host of `usual`.
 std::function<Address(const Setting&)> address(const Address& usual);
@@ -34,8 +43,18 @@ auto list_of(Parser parse_item) {
   };
 }
 
-template <class Value>
-auto nullable(Value (*parse_value)(const Setting&)) {
+// For keys that the user names.
+template <class Parser>
+auto map_of(Parser parse_value) {
+  return [parse_value](const Setting& setting) {
+    std::map<std::string, decltype(parse_value(setting))> values;
+    for (const Setting& entry : setting.entries()) values[entry.key()] = parse_value(entry);
+    return values;
+  };
+}
+
+template <class Parser>
+auto nullable(Parser parse_value) {
   return [parse_value](const Setting& setting) {
     return setting.is_null() ? std::nullopt : std::optional(parse_value(setting));
   };

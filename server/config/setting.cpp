@@ -13,6 +13,8 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "server/config/variables.h"
+
 namespace cattery::config {
 namespace {
 
@@ -69,9 +71,10 @@ Setting Setting::parse(const std::filesystem::path& file, const std::filesystem:
     }
   } catch (const YAML::Exception& error) {
     nothing.child({}, error.mark)
-        .fail(fmt::format("not valid YAML: {}. Use plain spaces, not tabs, and put quotes around a "
-                          "value that starts with a bracket or holds \": \".{}",
-                          error.msg, excerpt(text, error.mark.line)));
+        .fail(fmt::format(
+            "not valid YAML: {}. Use plain spaces, not tabs, and put quotes around a "
+            "value that starts with a bracket or holds \": \", or a variable inside brackets.{}",
+            error.msg, excerpt(text, error.mark.line)));
   }
   if (documents.size() > 1) {
     documents[1].fail(R"(a second YAML document starts here. Remove the "---" above it.)");
@@ -89,13 +92,25 @@ Setting Setting::child(const YAML::Node& node, const YAML::Mark& mark) const {
 
 bool Setting::is_null() const { return node_.IsNull(); }
 
+bool Setting::is_text() const { return node_.IsScalar(); }
+
 std::string Setting::text() const {
+  std::string value = text_or_empty();
+  if (!value.empty()) return value;
+  if (node_.Scalar().empty()) fail("the value is missing. Give one, or remove the line.");
+  fail(fmt::format("{} is empty, and a value is needed here.", node_.Scalar()));
+}
+
+std::string Setting::text_or_empty() const {
   if (node_.IsMap() || node_.IsSequence()) {
     fail(fmt::format("expected one value, but found {}. If this is the value, put it in quotes.",
                      node_.IsMap() ? "keys" : "a list"));
   }
-  if (node_.Scalar().empty()) fail("the value is missing. Give one, or remove the line.");
-  return node_.Scalar();
+  try {
+    return expand_variables(node_.Scalar());
+  } catch (const std::invalid_argument& error) {
+    fail(error.what());
+  }
 }
 
 std::vector<Setting> Setting::items() const {

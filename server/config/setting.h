@@ -39,8 +39,11 @@ class Setting {
   const std::string& key() const { return key_; }
   const std::filesystem::path& home() const { return home_; }
   bool is_null() const;
+  bool is_text() const;
 
+  // With its environment variables filled in.
   std::string text() const;
+  std::string text_or_empty() const;
   std::vector<Setting> items() const;    // A single value counts as a list of one.
   std::vector<Setting> entries() const;  // No key occurs twice.
 

@@ -1,0 +1,2 @@
+/** Our own classes, under the names by which WARs know Tomcat's. */
+package org.apache.catalina;

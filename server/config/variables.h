@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace cattery::config {
+
+// Replaces ${NAME} and ${NAME:-otherwise} by environment variables, and $${ by ${. What cannot be a
+// variable's name, such as ${catalina.base}, stays as it is. Throws std::invalid_argument for a
+// variable that is not set and has no default.
+std::string expand_variables(std::string_view text);
+
+}  // namespace cattery::config
