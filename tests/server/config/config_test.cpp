@@ -110,7 +110,7 @@ TEST_F(ConfigTest, ReadsEveryKindOfLineEnd) {
 TEST_F(ConfigTest, NamesTheLineAndTheNearestSpelling) {
   EXPECT_EQ(error("apps:\n  shop:\n    loader:\n      parent-first: [a]\n"),
             "cattery.yaml:4: apps.shop.loader.parent-first: unknown key. Did you mean "
-            "\"parent_first\"? Valid here: delegation, parent_first, child_first, hidden, shared.");
+            "\"parent_first\"? Valid here: delegation, parent_first, child_first, hidden, shared, extra.");
   EXPECT_EQ(error("\ncore:\n  mode: Interpreted\n"),
             "cattery.yaml:3: core.mode: unknown value \"Interpreted\". Did you mean "
             "\"interpreter\"? Valid here: mixed, interpreter.");
