@@ -101,6 +101,7 @@ struct LoaderTree::State {
 
   const LastingLoader common;
   const LastingLoader container;
+  const LastingLoader* default_shared = nullptr;
 
  private:
   struct Slot {
@@ -130,12 +131,14 @@ LoaderTree::LoaderTree(JNIEnv* env, const std::filesystem::path& lib, const Loca
                             core::static_method(env, logging.get(), "install", "()V"));
   core::check(env);
   state_ = std::make_unique<State>(env, lib);
-  state_->shared(env, shared);
+  state_->default_shared = &state_->shared(env, shared);
 }
 
 LoaderTree::~LoaderTree() = default;
 
 jobject LoaderTree::container() const { return state_->container.shell.get(); }
+
+jobject LoaderTree::shared() const { return state_->default_shared->shell.get(); }
 
 int LoaderTree::java_version() const { return runtime_java_version(); }
 

@@ -31,6 +31,9 @@ class LoaderTree {
   // The loader of our own Java classes.
   jobject container() const;
 
+  // The loader of the shared libraries that apps have by default.
+  jobject shared() const;
+
   // The runtime's feature version, such as 17: what an app's index is built for.
   int java_version() const;
 

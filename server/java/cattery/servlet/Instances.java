@@ -18,7 +18,30 @@ import java.util.stream.Stream;
 
 /** Makes an app's components, with their life-cycle annotations. */
 final class Instances {
-  private Instances() {}
+  private final AppLog log;
+
+  Instances(Tree model, Naming naming, AppLog log) {
+    this.log = log;
+  }
+
+  /** A new instance, with its resources injected and its post-construct methods called. */
+  <T> T make(Class<T> type) throws ServletException {
+    return create(type);
+  }
+
+  /** Does the same for an instance that the caller made. */
+  void prepare(Object instance) throws ServletException {
+    try {
+      call(instance, PostConstruct.class);
+    } catch (ReflectiveOperationException e) {
+      throw new ServletException(instance.getClass().getName() + " could not be prepared", e);
+    }
+  }
+
+  /** Calls the pre-destroy methods of what was made or prepared here, and logs their failures. */
+  void dispose(Object instance) {
+    log.attempt(instance, "@PreDestroy", () -> call(instance, jakarta.annotation.PreDestroy.class));
+  }
 
   static <T> T create(Class<T> type) throws ServletException {
     try {

@@ -39,6 +39,10 @@ record Source(String className, Class<?> type, Object instance) {
     return kind.cast(instance != null ? instance : Instances.create(loaded));
   }
 
+  <T> T obtain(Class<T> kind, ClassLoader loader, Instances instances) throws ServletException {
+    return obtain(kind, loader);
+  }
+
   /** For what {@link #obtain} gave, once it is out of service. */
   void dispose(Object obtained, AppLog log) {
     if (instance == null) {
