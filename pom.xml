@@ -114,22 +114,7 @@
                 </artifactItem>
                 <artifactItem>
                   <groupId>org.glassfish.tyrus</groupId>
-                  <artifactId>tyrus-server</artifactId>
-                  <version>${tyrus.version}</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>org.glassfish.tyrus</groupId>
                   <artifactId>tyrus-client</artifactId>
-                  <version>${tyrus.version}</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>org.glassfish.tyrus</groupId>
-                  <artifactId>tyrus-container-servlet</artifactId>
-                  <version>${tyrus.version}</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>org.glassfish.tyrus</groupId>
-                  <artifactId>tyrus-container-jdk-client</artifactId>
                   <version>${tyrus.version}</version>
                 </artifactItem>
               </artifactItems>

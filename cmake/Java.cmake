@@ -1,6 +1,6 @@
 # The Java side. The binary finds it at ../lib/cattery:
 #   boot.jar       on the system class path
-#   common/        the APIs that apps share, the libraries behind them, and our catalina.jar
+#   common/        the APIs that apps share, the libraries behind them, and our cattery.jar
 #   container.jar  our own classes, which apps cannot see
 
 set(CATTERY_LIB ${PROJECT_BINARY_DIR}/lib/cattery)
@@ -27,13 +27,22 @@ function(maven_fetch name folder)
 endfunction()
 
 # java_jar(JAR SOURCES folder... [CLASSPATH entry...] [OPTIONS option...] [DEPENDS item...])
-# Compiles every Java file below the folders. The classes also stay in java/<the jar's stem>.
+# Compiles every Java file below the folders, and adds their META-INF. The classes
+# also stay in java/<the jar's stem>.
 function(java_jar jar)
   cmake_parse_arguments(arg "" "" "SOURCES;CLASSPATH;OPTIONS;DEPENDS" ${ARGN})
   cmake_path(GET jar STEM stem)
   cmake_path(GET jar PARENT_PATH jar_folder)
   set(classes ${PROJECT_BINARY_DIR}/java/${stem})
   list(TRANSFORM arg_SOURCES PREPEND ${PROJECT_SOURCE_DIR}/)
+  foreach(folder ${arg_SOURCES})
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/META-INF/*)
+    if(files)
+      list(APPEND arg_DEPENDS ${files})
+      list(APPEND copy_meta_inf
+           COMMAND ${CMAKE_COMMAND} -E copy_directory ${folder}/META-INF ${classes}/META-INF)
+    endif()
+  endforeach()
   list(TRANSFORM arg_SOURCES APPEND /*.java)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${arg_SOURCES})
   list(JOIN arg_CLASSPATH ":" classpath)
@@ -42,6 +51,7 @@ function(java_jar jar)
     COMMAND ${CMAKE_COMMAND} -E rm -rf ${classes} ${jar}
     COMMAND ${CMAKE_COMMAND} -E make_directory ${classes} ${jar_folder}
     COMMAND ${JAVAC} ${arg_OPTIONS} -cp ${classes}:${classpath} -d ${classes} ${sources}
+    ${copy_meta_inf}
     COMMAND ${Java_JAR_EXECUTABLE} --create --no-compress --file ${jar} -C ${classes} .
     DEPENDS ${sources} ${arg_DEPENDS}
     COMMENT "Compiling ${stem}.jar"
@@ -54,8 +64,8 @@ maven_fetch(bench ${PROJECT_BINARY_DIR}/jars/bench)
 
 set(JAVAC_STRICT -Xlint:all -Werror)
 java_jar(${CATTERY_LIB}/boot.jar SOURCES loaders/java OPTIONS ${JAVAC_STRICT})
-java_jar(${CATTERY_LIB}/common/catalina.jar
-  SOURCES server/catalina
+java_jar(${CATTERY_LIB}/common/cattery.jar
+  SOURCES server/catalina server/websocket
   CLASSPATH ${CATTERY_LIB}/common/*
   OPTIONS ${JAVAC_STRICT}
   DEPENDS ${PROJECT_BINARY_DIR}/common-jars.stamp common-jars)
@@ -63,5 +73,5 @@ java_jar(${CATTERY_LIB}/container.jar
   SOURCES server/java
   CLASSPATH ${CATTERY_LIB}/boot.jar ${CATTERY_LIB}/common/*
   OPTIONS ${JAVAC_STRICT}
-  DEPENDS ${CATTERY_LIB}/boot.jar ${CATTERY_LIB}/common/catalina.jar)
+  DEPENDS ${CATTERY_LIB}/boot.jar ${CATTERY_LIB}/common/cattery.jar)
 add_custom_target(jars DEPENDS ${CATTERY_LIB}/container.jar)

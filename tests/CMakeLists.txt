@@ -13,7 +13,7 @@ java_jar(${PROJECT_BINARY_DIR}/java/fixtures.jar
   SOURCES tests/fixtures
   CLASSPATH ${CATTERY_LIB}/common/* ${test_jars}/*
   OPTIONS -nowarn
-  DEPENDS ${CATTERY_LIB}/common/catalina.jar ${PROJECT_BINARY_DIR}/test-jars.stamp test-jars)
+  DEPENDS ${CATTERY_LIB}/common/cattery.jar ${PROJECT_BINARY_DIR}/test-jars.stamp test-jars)
 add_custom_target(fixtures DEPENDS ${PROJECT_BINARY_DIR}/java/fixtures.jar)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)

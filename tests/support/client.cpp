@@ -149,6 +149,8 @@ Response Connection::receive(bool to_head_request) {
   return response;
 }
 
+std::string Connection::receive_bytes(std::size_t size) { return state_->take(size); }
+
 std::string Connection::receive_until(std::string_view text) {
   std::size_t at = 0;
   while ((at = state_->input.find(text)) == std::string::npos) state_->need_more();

@@ -43,6 +43,8 @@ class Connection {
   void stop_sending();
   // The next response, be it an interim one. Throws if it is cut off.
   Response receive(bool to_head_request = false);
+  // The next `size` bytes. Throws if the server closes first.
+  std::string receive_bytes(std::size_t size);
   // The bytes as they come, up to and including `text`.
   std::string receive_until(std::string_view text);
   // The bytes as they come, until the server closes.

@@ -1,87 +1,32 @@
 #include "tests/support/server.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <gtest/gtest.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <boost/algorithm/string/replace.hpp>
 #include <chrono>
 #include <iostream>
-#include <thread>
 
 namespace cattery::test {
 namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<char*> as_argv(std::vector<std::string>& words) {
-  std::vector<char*> pointers;
-  pointers.reserve(words.size() + 1);
-  for (std::string& word : words) pointers.push_back(word.data());
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
-// Runs in the folder of `out`, and is killed if the test program dies.
-pid_t spawn_cattery(std::vector<std::string> arguments, std::vector<std::string> environment,
-                    const fs::path& out, const fs::path& err) {
-  arguments.insert(arguments.begin(), build_dir() / "bin/cattery");
-  for (char** each = environ; *each; ++each) environment.emplace_back(*each);
-  const std::vector<char*> argv = as_argv(arguments);
-  const std::vector<char*> envp = as_argv(environment);
-  const fs::path folder = out.parent_path();
-  write_file(out, "");
-  write_file(err, "");
-  const pid_t pid = ::fork();
-  if (pid != 0) return pid;
-  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-  ::dup2(::open(out.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC), STDOUT_FILENO);
-  ::dup2(::open(err.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC), STDERR_FILENO);
-  if (::chdir(folder.c_str()) == 0) ::execve(argv[0], argv.data(), envp.data());
-  ::_exit(127);
-}
-
-bool has_ended(pid_t pid) {
-  siginfo_t info{};
-  return ::waitid(P_PID, pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
-}
-
-int exit_code_of(pid_t pid) {
-  if (!eventually([&] { return has_ended(pid); })) {
-    ADD_FAILURE() << "cattery did not end";
-    ::kill(pid, SIGKILL);
-  }
-  int status = 0;
-  ::waitpid(pid, &status, 0);
-  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-}
+std::string binary() { return build_dir() / "bin/cattery"; }
 
 std::uint16_t port_after(const std::string& log, const std::string& words) {
-  const std::string start = words + " http://127.0.0.1:";
+  const std::string start = words + "://127.0.0.1:";
   const std::size_t at = log.find(start);
   return at == std::string::npos ? 0 : std::stoi(log.substr(at + start.size(), 6));
 }
 
 }  // namespace
 
-bool eventually(const std::function<bool()>& condition) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
-  while (!condition()) {
-    if (std::chrono::steady_clock::now() > deadline) return false;
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
-  }
-  return true;
-}
-
-CommandResult run_cattery(const std::vector<std::string>& arguments,
+CommandResult run_cattery(std::vector<std::string> arguments,
                           const std::vector<std::string>& environment) {
-  const TempDir output;
-  const int code =
-      exit_code_of(spawn_cattery(arguments, environment, output / "out", output / "err"));
-  return {code, read_file(output / "out"), read_file(output / "err")};
+  arguments.insert(arguments.begin(), binary());
+  return run_program(arguments, environment);
 }
 
 Server::Server() { configure(""); }
@@ -111,12 +56,13 @@ Server& Server::configure(std::string_view yaml) {
 Server& Server::launch(std::vector<std::string> environment) {
   const fs::path file = output_ / "log";
   environment.emplace_back("JAVA_TOOL_OPTIONS=-Xcheck:jni");
-  pid_ = spawn_cattery({"run", "--home", home()}, std::move(environment), file, file);
+  pid_ = spawn({binary(), "run", "--home", home()}, std::move(environment), file, file);
   const bool listening = eventually([this] {
     if (has_ended(pid_)) throw std::runtime_error("The server did not start:\n" + log());
     const std::string text = log();
-    port_ = port_after(text, "Serving");
-    admin_port_ = port_after(text, "Admin endpoint at");
+    port_ = port_after(text, "Serving http");
+    https_port_ = port_after(text, " https");
+    admin_port_ = port_after(text, "Admin endpoint at http");
     return port_ != 0;
   });
   if (!listening) throw std::runtime_error("The server did not listen.");

@@ -5,7 +5,6 @@
 #include <csignal>
 #include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,20 +12,12 @@
 #include "tests/support/archives.h"
 #include "tests/support/client.h"
 #include "tests/support/files.h"
+#include "tests/support/process.h"
 
 namespace cattery::test {
 
-// Asks until `condition` holds. False if it still does not after a minute.
-bool eventually(const std::function<bool()>& condition);
-
-struct CommandResult {
-  int exit_code = 0;
-  std::string out;
-  std::string err;
-};
-
 // Runs build/bin/cattery to its end. `environment` holds NAME=value.
-CommandResult run_cattery(const std::vector<std::string>& arguments,
+CommandResult run_cattery(std::vector<std::string> arguments,
                           const std::vector<std::string>& environment = {});
 
 // The real binary, in a home of its own, on free loopback ports and under -Xcheck:jni. It runs on
@@ -66,6 +57,7 @@ class Server {
 
   Connection connect() const { return Connection(port_); }
   std::uint16_t port() const { return port_; }
+  std::uint16_t https_port() const { return https_port_; }  // If the config has https.listen.
   std::uint16_t admin_port() const { return admin_port_; }
   std::string token() const;
   pid_t pid() const { return pid_; }
@@ -80,6 +72,7 @@ class Server {
   TempDir output_;
   pid_t pid_ = 0;
   std::uint16_t port_ = 0;
+  std::uint16_t https_port_ = 0;
   std::uint16_t admin_port_ = 0;
 };
 

@@ -110,7 +110,8 @@ TEST_F(ConfigTest, ReadsEveryKindOfLineEnd) {
 TEST_F(ConfigTest, NamesTheLineAndTheNearestSpelling) {
   EXPECT_EQ(error("apps:\n  shop:\n    loader:\n      parent-first: [a]\n"),
             "cattery.yaml:4: apps.shop.loader.parent-first: unknown key. Did you mean "
-            "\"parent_first\"? Valid here: delegation, parent_first, child_first, hidden, shared, extra.");
+            "\"parent_first\"? Valid here: delegation, parent_first, child_first, hidden, shared, "
+            "extra.");
   EXPECT_EQ(error("\ncore:\n  mode: Interpreted\n"),
             "cattery.yaml:3: core.mode: unknown value \"Interpreted\". Did you mean "
             "\"interpreter\"? Valid here: mixed, interpreter.");
@@ -151,6 +152,93 @@ TEST_F(ConfigTest, NamesTheCauseOfEachMistake) {
       {"apps: {shop: {http: {}}}", "apps.shop.http: unknown key"},
   };
   for (auto [yaml, message] : mistakes) EXPECT_THAT(error(yaml), HasSubstr(message)) << yaml;
+}
+
+TEST_F(ConfigTest, ReadsTheListeners) {
+  Config config = read(R"(
+http: {gzip: true, gzip_min_size: 1KB, gzip_types: Text/CSV, trusted_proxies: [10.0.0.0/8, "::1"]}
+https: {listen: 443, key: /etc/k.pem, key_password: word, client_ca: ca.pem, redirect_port: 8}
+)");
+  EXPECT_TRUE(config.http.gzip);
+  EXPECT_EQ(config.http.gzip_min_size, 1024);
+  EXPECT_THAT(config.http.gzip_types, ElementsAre("text/csv"));
+  EXPECT_THAT(config.http.trusted_proxies, ElementsAre("10.0.0.0/8", "::1"));
+  EXPECT_EQ(config.https, (Https{Address{"0.0.0.0", 443}, home / "conf/certificate.pem",
+                                 "/etc/k.pem", "word", home / "ca.pem", 8}));
+  EXPECT_THAT(error("http: {trusted_proxies: 10.0.0.0/33}"), HasSubstr("IP address or range"));
+  EXPECT_THAT(error("http: {trusted_proxies: proxy.test}"), HasSubstr("IP address or range"));
+  EXPECT_THAT(error("http:\n  gzip_types: text/css,text/html"), HasSubstr("one media type"));
+}
+
+TEST_F(ConfigTest, AnAppsUsersReplaceTheGeneralOnes) {
+  Config config = read(R"(
+security:
+  users: {clerk: {password: hash, roles: staff}}
+  ldap: {url: "ldap://127.0.0.1", user_pattern: "uid={0}"}
+apps:
+  shop: {security: {users: {buyer: {roles: [a, b]}}, ldap: null}}
+  blog: {after: shop, source: ../blog.war, parameters: {empty: ""}}
+)");
+  const Security& shop = config.settings_for("shop").security;
+  EXPECT_THAT(shop.users, ElementsAre(testing::Pair("buyer", User{{}, {}, {"a", "b"}})));
+  EXPECT_FALSE(shop.ldap);
+  const AppSettings& blog = config.settings_for("blog");
+  EXPECT_EQ(blog.security, config.defaults.security);
+  EXPECT_THAT(blog.after, ElementsAre("shop"));
+  EXPECT_EQ(blog.source, home.path().parent_path() / "blog.war");
+  EXPECT_EQ(blog.parameters, (Texts{{"empty", ""}}));
+  EXPECT_THAT(error("security: {ldap: {url: x}}"), HasSubstr("exactly one of"));
+  EXPECT_THAT(error("security: {data_source: {name: x}}"), HasSubstr("password_query"));
+  EXPECT_THAT(error("security:\n  users:\n    clerk:\n      roles: a, b"), HasSubstr("one role"));
+}
+
+TEST_F(ConfigTest, ReadsNames) {
+  Config config = read(R"(
+naming:
+  resources: {jdbc/shop: {url: "jdbc:h2:mem:", password: ""}}
+  environment: {limit: {value: 010, type: java.lang.Integer}, region: eu}
+apps: {shop: {naming: {links: {jdbc/db: jdbc/shop}}}}
+)");
+  EXPECT_EQ(config.naming.resources["jdbc/shop"],
+            (Texts{{"url", "jdbc:h2:mem:"}, {"password", ""}}));
+  EXPECT_EQ(config.naming.environment["limit"], (EnvironmentEntry{"010", "java.lang.Integer"}));
+  EXPECT_EQ(config.naming.environment["region"], (EnvironmentEntry{"eu", ""}));
+  EXPECT_EQ(config.settings_for("shop").naming, (Naming{{}, {}, {{"jdbc/db", "jdbc/shop"}}}));
+  EXPECT_THAT(error("naming: {links: {a: b}}"), HasSubstr("unknown key"));
+}
+
+TEST_F(ConfigTest, MessagesQuoteNoPassword) {
+  for (const char* yaml :
+       {"security: {users: {clerk: sesame}}", "naming: {resources: {db: sesame}}"}) {
+    EXPECT_THAT(error(yaml), testing::AllOf(HasSubstr("expected"), Not(HasSubstr("sesame"))));
+  }
+}
+
+TEST_F(ConfigTest, ValuesComeFromTheEnvironment) {
+  ::setenv("CATTERY_TEST_PORT", "81", 1);
+  ::setenv("CATTERY_TEST_WORD", "a: [b] #${CATTERY_TEST_PORT}", 1);
+  ::setenv("CATTERY_TEST_EMPTY", "", 1);
+  Config config = read(R"(
+http:
+  listen: 127.0.0.1:${CATTERY_TEST_PORT}
+  workers: ${CATTERY_TEST_UNSET:-7}
+  queue: ${CATTERY_TEST_EMPTY:-8}
+naming:
+  environment:
+    word: ${CATTERY_TEST_WORD}
+    kept: $${CATTERY_TEST_PORT} ${catalina.base} $5 ${open
+)");
+  EXPECT_EQ(config.http.listen.port, 81);
+  EXPECT_EQ(config.http.workers, 7);
+  EXPECT_EQ(config.http.queue, 8);
+  EXPECT_EQ(config.naming.environment["word"].value, "a: [b] #${CATTERY_TEST_PORT}");
+  EXPECT_EQ(config.naming.environment["kept"].value,
+            "${CATTERY_TEST_PORT} ${catalina.base} $5 ${open");
+  EXPECT_THAT(
+      error("http:\n  workers: ${CATTERY_TEST_UNSET}"),
+      HasSubstr(":2: http.workers: the environment variable CATTERY_TEST_UNSET is not set"));
+  EXPECT_THAT(error("http:\n  workers: ${CATTERY_TEST_EMPTY}"), HasSubstr("is empty"));
+  EXPECT_THAT(error("http: {workers: ${CATTERY_TEST_PORT}}"), HasSubstr("quotes"));
 }
 
 TEST_F(ConfigTest, AFileThatWouldGoUnreadIsAnError) {
