@@ -36,6 +36,10 @@ std::optional<mapping::StaticAnswer> ServletSite::answer_alone(const http::Reque
                                                                const Match& match) const {
   if (match.outcome == Match::Outcome::add_slash) return files_.answer(request, path);
   if (has_request_listeners_) return std::nullopt;
+  // No servlet or filter need be mapped where a WebSocket endpoint is.
+  if (http::equals_ignoring_case(request.fields.find("Upgrade").value_or(""), "websocket")) {
+    return std::nullopt;
+  }
 
   mapping::StaticAnswer answer;
   if (match.outcome == Match::Outcome::hidden) {

@@ -35,6 +35,10 @@ void write_log(JNIEnv* env, jclass, jboolean error, jstring message) {
   });
 }
 
+void warn(JNIEnv* env, jclass, jstring message) {
+  guarded(env, [&] { log::write(log::Level::warning, from_java_string(env, message)); });
+}
+
 jbyteArray error_page(JNIEnv* env, jclass, jint status, jstring message) {
   return guarded(env, [&] {
     return core::to_java_bytes(env, http::error_page(status, from_java_string(env, message)))
@@ -161,6 +165,7 @@ void bind_site_natives(JNIEnv* env, jclass type) {
   core::register_natives(
       env, type,
       {{"log", "(ZLjava/lang/String;)V", site_natives::write_log},
+       {"warn", "(Ljava/lang/String;)V", site_natives::warn},
        {"errorPage", "(ILjava/lang/String;)[B", site_natives::error_page},
        {"canonicalPath", kText, site_natives::canonical_path},
        {"encodePath", kText, site_natives::encode_path},

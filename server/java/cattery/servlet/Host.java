@@ -11,6 +11,8 @@ final class Host {
 
   static native void log(boolean error, String message);
 
+  static native void warn(String message);
+
   static native byte[] errorPage(int status, String message);
 
   /** Null if the path is suspicious or climbs out of the root. */
