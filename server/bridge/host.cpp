@@ -7,6 +7,7 @@
 #include "loaders/delegation/routes.h"
 #include "server/bridge/app_loader.h"
 #include "server/bridge/servlet_app.h"
+#include "server/bridge/shared_naming.h"
 #include "server/core/exit.h"
 #include "server/core/jvm.h"
 #include "server/core/loader_handle.h"
@@ -47,6 +48,7 @@ Host::Host(const config::Config& config, const std::filesystem::path& lib) {
   JNIEnv* env = core::attach();
   tree_ = std::make_unique<LoaderTree>(env, lib, config.defaults.loader.shared);
   ServletApp::bind(env, tree_->container());
+  start_shared_naming(env, tree_->container(), tree_->shared(), config.naming);
 }
 
 Host::~Host() = default;
@@ -61,7 +63,10 @@ descriptor::Surroundings Host::surroundings(const config::Loader& settings) {
           }};
 }
 
-void Host::exit(int code) { core::exit(code); }
+void Host::exit(int code) {
+  stop_shared_naming(core::attach(), tree_->container());
+  core::exit(code);
+}
 
 HostedApp::HostedApp(Host& host, AppPlan plan) : host_(host), plan_(std::move(plan)) {}
 

@@ -11,6 +11,10 @@ record AppLog(String app) {
     Host.log(false, app + ": " + message);
   }
 
+  void warn(String message) {
+    Host.log(false, app + ": " + message);
+  }
+
   /** {@code failure} may be null. */
   void error(String message, Throwable failure) {
     Host.log(

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import javax.naming.NamingException;
 
 /** One generation of an app: the host starts it, hands it requests and stops it. */
 final class Application {
@@ -31,6 +32,8 @@ final class Application {
   private final Sessions sessions;
   private final Background background = new Background(this);
   private final Set<Cycle> asyncCycles = ConcurrentHashMap.newKeySet();
+  private final Naming naming;
+  private final Instances instances;
   private final Listeners listeners;
   private final Settings settings;
   private final Registry registry;
@@ -51,7 +54,9 @@ final class Application {
     plan = new Tree(description);
     log = new AppLog(plan.text("name"));
     contextPath = Host.encodePath(plan.text("context_path"));
-    listeners = new Listeners(log);
+    naming = new Naming(plan, loader, log);
+    instances = new Instances(plan.tree("model"), naming, log);
+    listeners = new Listeners(log, instances);
     sessions = new Sessions(this, plan.number("session_seat"));
     Tree model = plan.tree("model");
     settings = new Settings(this, model, plan.text("server_info"));
@@ -73,13 +78,15 @@ final class Application {
     }
   }
 
-  private void runStartup(Tree model) throws ServletException {
+  private void runStartup(Tree model) throws ServletException, NamingException {
+    starting = "JNDI";
+    naming.start();
     context.setAttribute(ServletContext.TEMPDIR, tempFolder().toFile());
     context.setAttribute(ServletContext.ORDERED_LIBS, model.texts("ordered_libs"));
     for (Tree initializer : model.trees("initializers")) {
       starting = "Initializer " + initializer.text("class_name");
       Source.named(initializer.text("class_name"))
-          .obtain(ServletContainerInitializer.class, loader)
+          .obtain(ServletContainerInitializer.class, loader, instances)
           .onStartup(loadHandled(initializer.texts("handled_classes")), context);
     }
 
@@ -87,7 +94,8 @@ final class Application {
     for (String name : model.texts("listeners")) {
       starting = "Listener " + name;
       Source source = Source.named(name);
-      listeners.add(new Listeners.Entry(source.obtain(EventListener.class, loader), source, true));
+      listeners.add(
+          new Listeners.Entry(source.obtain(EventListener.class, loader, instances), source, true));
     }
     for (Listeners.Entry entry : listeners.entries()) {
       if (entry.listener() instanceof ServletContextListener listener) {
@@ -104,7 +112,7 @@ final class Application {
     phase = Phase.CONFIGURED;
     starting = "The app";
     registry.check();
-    Cookies.format(settings.sessionCookie().create("")); // Better to fail now than at each login.
+    settings.sessionCookie().check();
     router = new Router(site, registry, listeners.hearRequests());
     for (Holder<?> holder : registry.startOrder()) {
       starting = holder.toString();
@@ -146,6 +154,7 @@ final class Application {
           sessions.stop(); // First, so that a servlet that hangs in destroy() costs no session.
           registry.stop();
           listeners.stop(context);
+          naming.stop();
         });
   }
 
@@ -180,7 +189,9 @@ final class Application {
         throw new IllegalArgumentException(
             "Only an initializer can add a ServletContextListener such as " + type.getName());
       }
-      listeners.add(new Listeners.Entry(source.obtain(EventListener.class, loader), source, false));
+      listeners.add(
+          new Listeners.Entry(
+              source.obtain(EventListener.class, loader, instances), source, false));
     } catch (ServletException e) {
       throw new IllegalArgumentException(e.getMessage(), e);
     }
@@ -285,6 +296,14 @@ final class Application {
 
   Settings settings() {
     return settings;
+  }
+
+  Naming naming() {
+    return naming;
+  }
+
+  Instances instances() {
+    return instances;
   }
 
   Registry registry() {

@@ -15,7 +15,6 @@ import java.net.MalformedURLException;
 import java.net.URL;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.EnumSet;
 import java.util.Enumeration;
 import java.util.EventListener;
 import java.util.HashSet;
@@ -196,7 +195,7 @@ public final class Context implements ServletContext {
   @Override
   public <T extends Servlet> T createServlet(Class<T> type) throws ServletException {
     app.requireDeclaredCaller();
-    return Instances.create(type);
+    return app.instances().make(type);
   }
 
   @Override
@@ -227,7 +226,7 @@ public final class Context implements ServletContext {
   @Override
   public <T extends Filter> T createFilter(Class<T> type) throws ServletException {
     app.requireDeclaredCaller();
-    return Instances.create(type);
+    return app.instances().make(type);
   }
 
   @Override
@@ -270,7 +269,7 @@ public final class Context implements ServletContext {
   public <T extends EventListener> T createListener(Class<T> type) throws ServletException {
     app.requireDeclaredCaller();
     Listeners.requireListener(type);
-    return Instances.create(type);
+    return app.instances().make(type);
   }
 
   @Override
@@ -295,7 +294,7 @@ public final class Context implements ServletContext {
 
   @Override
   public Set<SessionTrackingMode> getDefaultSessionTrackingModes() {
-    return EnumSet.copyOf(Settings.DEFAULT_TRACKING);
+    return app.settings().defaultTrackingModes();
   }
 
   @Override

@@ -4,6 +4,7 @@ import jakarta.servlet.http.Cookie;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -24,8 +25,15 @@ final class Cookies {
     return cookies.toArray(new Cookie[0]);
   }
 
-  /** The value of a Set-Cookie field. What could pass for another attribute is refused. */
   static String format(Cookie cookie) {
+    return format(cookie, Map.of());
+  }
+
+  /**
+   * The value of a Set-Cookie field, with those of the {@code defaults} that the cookie lacks. What
+   * could pass for another attribute is refused.
+   */
+  static String format(Cookie cookie, Map<String, String> defaults) {
     String value = Objects.requireNonNullElse(cookie.getValue(), "");
     if (!VALUE.matcher(value).matches()) {
       throw new IllegalArgumentException(
@@ -36,6 +44,12 @@ final class Cookies {
     }
     StringBuilder field = new StringBuilder(cookie.getName()).append('=').append(value);
     cookie.getAttributes().forEach((name, text) -> appendAttribute(field, name, text));
+    defaults.forEach(
+        (name, text) -> {
+          if (cookie.getAttribute(name) == null) {
+            appendAttribute(field, name, text);
+          }
+        });
     int maxAge = cookie.getMaxAge();
     if (maxAge >= 0 && cookie.getAttribute("Expires") == null) {
       long expiry = maxAge == 0 ? 0 : System.currentTimeMillis() + maxAge * 1000L;

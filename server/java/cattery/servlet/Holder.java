@@ -64,7 +64,7 @@ public abstract sealed class Holder<T> implements Registration.Dynamic
       if (app.hasStopped()) {
         throw new UnavailableException("The app has stopped", 0);
       }
-      T component = source.obtain(kind, app.loader());
+      T component = source.obtain(kind, app.loader(), app.instances());
       init(component);
       instance = component;
       app.registry().started(this);
@@ -77,7 +77,7 @@ public abstract sealed class Holder<T> implements Registration.Dynamic
     instance = null;
     if (component != null) {
       app.log().attempt(component, "destroy", () -> destroy(component));
-      source.dispose(component, app.log());
+      app.instances().dispose(component);
     }
   }
 

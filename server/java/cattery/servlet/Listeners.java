@@ -40,6 +40,7 @@ final class Listeners {
   record Entry(EventListener listener, Source source, boolean declared) {}
 
   private final AppLog log;
+  private final Instances instances;
   private final List<Entry> entries = new CopyOnWriteArrayList<>();
   private final List<ServletContextListener> initialized = new ArrayList<>();
 
@@ -48,8 +49,9 @@ final class Listeners {
 
   private volatile List<ServletRequestAttributeListener> forRequestAttributes = List.of();
 
-  Listeners(AppLog log) {
+  Listeners(AppLog log, Instances instances) {
     this.log = log;
+    this.instances = instances;
   }
 
   static void requireListener(Class<?> type) {
@@ -82,7 +84,7 @@ final class Listeners {
   void stop(ServletContext context) {
     ServletContextEvent event = new ServletContextEvent(context);
     tell(reversed(initialized), "contextDestroyed", l -> l.contextDestroyed(event));
-    reversed(entries).forEach(entry -> entry.source.dispose(entry.listener, log));
+    reversed(entries).forEach(entry -> instances.dispose(entry.listener));
   }
 
   void requestInitialized(Request request) {

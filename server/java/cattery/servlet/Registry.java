@@ -112,10 +112,11 @@ final class Registry {
   /** Null if the name is taken. */
   ServletHolder addServlet(String name, Source source) {
     app.requireStarting();
-    if (servlets.get(requireName(name, "A servlet")) == fileServlet) {
+    ServletHolder present = servlets.get(requireName(name, "A servlet"));
+    if (present == fileServlet || present != null && present.isOverridable()) {
       ServletHolder successor = new ServletHolder(app, name);
       servlets.put(name, successor);
-      patterns.replaceAll((pattern, servlet) -> servlet == fileServlet ? successor : servlet);
+      patterns.replaceAll((pattern, servlet) -> servlet == present ? successor : servlet);
     }
     ServletHolder servlet =
         complete(servlets.computeIfAbsent(name, n -> new ServletHolder(app, n)), source);
@@ -143,7 +144,11 @@ final class Registry {
   /** Returns the patterns that other servlets have. If there are any, it maps none. */
   Set<String> mapServlet(ServletHolder servlet, List<String> wanted) {
     Set<String> taken = new HashSet<>(wanted);
-    taken.removeIf(pattern -> patterns.getOrDefault(pattern, servlet) == servlet);
+    taken.removeIf(
+        pattern -> {
+          ServletHolder owner = patterns.getOrDefault(pattern, servlet);
+          return owner == servlet || owner.isOverridable();
+        });
     if (taken.isEmpty()) {
       wanted.forEach(pattern -> patterns.put(pattern, servlet));
     }

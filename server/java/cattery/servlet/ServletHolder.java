@@ -27,6 +27,7 @@ public final class ServletHolder extends Holder<Servlet>
   private final AtomicInteger calls = new AtomicInteger();
   private int loadOrder = -1;
   private boolean enabled = true;
+  private boolean overridable;
   private MultipartConfigElement multipart;
   private String runAsRole;
   private volatile boolean retired;
@@ -41,6 +42,8 @@ public final class ServletHolder extends Holder<Servlet>
     super.declare(model);
     loadOrder = model.integer("load_on_startup", -1);
     enabled = model.flag("enabled", true);
+    runAsRole = model.text("run_as");
+    overridable = model.flag("overridable", false);
     Tree upload = model.tree("multipart");
     if (upload != null) {
       multipart =
@@ -70,7 +73,16 @@ public final class ServletHolder extends Holder<Servlet>
     return enabled ? loadOrder : -1;
   }
 
+  /** Whether the app's code may take its name and its patterns. */
+  boolean isOverridable() {
+    return overridable;
+  }
+
   MultipartConfigElement multipartConfig() {
+    if (multipart == null && app.settings().casualUploads()) {
+      return new MultipartConfigElement(
+          "", Parameters.MAX_FORM_SIZE, Parameters.MAX_FORM_SIZE, Parameters.MAX_FORM_SIZE);
+    }
     return multipart;
   }
 

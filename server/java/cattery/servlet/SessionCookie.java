@@ -9,36 +9,56 @@ public final class SessionCookie implements SessionCookieConfig {
   private static final String DEFAULT_NAME = "JSESSIONID";
 
   private final Application app;
+  private final Tree context;
   private final Cookie template = new Cookie(DEFAULT_NAME, "");
   private String name;
 
-  SessionCookie(Application app, Tree model) {
+  /** What context.xml says beats the app's own settings, which the getters still show. */
+  SessionCookie(Application app, Tree model, Tree context) {
     this.app = app;
+    this.context = context;
     name = model.text("name");
     template.setDomain(model.text("domain"));
     template.setPath(model.text("path"));
-    template.setHttpOnly(model.flag("http_only", true));
+    template.setHttpOnly(model.flag("http_only", context.flag("use_http_only", true)));
     template.setSecure(model.flag("secure", false));
     template.setMaxAge(model.integer("max_age", -1));
     model.params("attributes").forEach(template::setAttribute);
   }
 
   String cookieName() {
-    return name != null ? name : DEFAULT_NAME;
+    return firstGiven(context.text("session_cookie_name"), name, DEFAULT_NAME);
   }
 
   /** What comes between a URL's path and a session's id. */
   String urlMarker() {
-    return ";" + (cookieName().equals(DEFAULT_NAME) ? "jsessionid" : name) + "=";
+    return ";" + (cookieName().equals(DEFAULT_NAME) ? "jsessionid" : cookieName()) + "=";
   }
 
-  Cookie create(String id) {
+  /** Better to fail at the start than at each login. */
+  void check() {
+    Cookies.format(create("", false), app.settings().cookieDefaults());
+  }
+
+  Cookie create(String id, boolean secure) {
     Cookie cookie = new Cookie(cookieName(), id);
     template.getAttributes().forEach(cookie::setAttribute);
-    if (getPath() == null || getPath().isEmpty()) {
-      cookie.setPath(app.contextPath().isEmpty() ? "/" : app.contextPath());
-    }
+    String path =
+        firstGiven(context.text("session_cookie_path"), getPath(), app.contextPath(), "/");
+    boolean slash = context.flag("session_cookie_path_uses_trailing_slash", false);
+    cookie.setPath(slash && !path.endsWith("/") ? path + "/" : path);
+    cookie.setDomain(firstGiven(context.text("session_cookie_domain"), getDomain()));
+    cookie.setSecure(secure || isSecure());
     return cookie;
+  }
+
+  private static String firstGiven(String... texts) {
+    for (String text : texts) {
+      if (text != null && !text.isEmpty()) {
+        return text;
+      }
+    }
+    return null;
   }
 
   private Cookie change() {

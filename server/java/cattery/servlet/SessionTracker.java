@@ -11,6 +11,8 @@ final class SessionTracker {
   /** URLs in which a browser may find another host than java.net.URI does. */
   private static final Pattern AMBIGUOUS = Pattern.compile("^ |^///|[\\\\\\p{Cntrl}]");
 
+  private static final int HTTPS_PORT = 443;
+
   private final Cycle cycle;
   private final Application app;
   private final SessionCookie config;
@@ -160,7 +162,8 @@ final class SessionTracker {
 
   private static String authority(URI uri) {
     String text = Objects.requireNonNullElse(uri.getRawAuthority(), "");
-    return uri.getPort() == Urls.HTTP_PORT ? text.substring(0, text.lastIndexOf(':')) : text;
+    int usual = "https".equalsIgnoreCase(uri.getScheme()) ? HTTPS_PORT : Urls.HTTP_PORT;
+    return uri.getPort() == usual ? text.substring(0, text.lastIndexOf(':')) : text;
   }
 
   private void requireRoomForCookie(String action) {
@@ -171,7 +174,7 @@ final class SessionTracker {
 
   private void sendCookie() {
     if (tracks(SessionTrackingMode.COOKIE)) {
-      cycle.response().setSessionCookie(config.create(session.getId()));
+      cycle.response().setSessionCookie(config.create(session.getId(), cycle.request().isSecure()));
       cookieSent = true;
     }
   }

@@ -2,6 +2,7 @@ package cattery.servlet;
 
 import jakarta.servlet.SessionTrackingMode;
 import java.nio.charset.Charset;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -11,15 +12,13 @@ import java.util.stream.Collectors;
 
 /** An app's plain settings: from its descriptors, and changed by its own code while it starts. */
 final class Settings {
-  static final Set<SessionTrackingMode> DEFAULT_TRACKING =
-      Set.of(SessionTrackingMode.COOKIE, SessionTrackingMode.URL);
-
   private final Tree model;
   private final String serverInfo;
   private final Map<String, String> initParameters;
   private final Map<String, String> localeEncodings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final Map<String, String> cookieDefaults = new TreeMap<>();
   private final SessionCookie sessionCookie;
-  private Set<SessionTrackingMode> trackingModes = DEFAULT_TRACKING;
+  private Set<SessionTrackingMode> trackingModes;
   private int sessionMinutes;
   private String requestEncoding;
   private String responseEncoding;
@@ -34,8 +33,17 @@ final class Settings {
     setRequestEncoding(model.text("request_encoding"));
     setResponseEncoding(model.text("response_encoding"));
 
+    Tree context = model.tree("context");
+    if (context.text("same_site_cookies") != null) {
+      cookieDefaults.put("SameSite", context.text("same_site_cookies"));
+    }
+    if (context.flag("partitioned_cookies", false)) {
+      cookieDefaults.put("Partitioned", "");
+    }
+
     Tree session = model.tree("session");
-    sessionCookie = new SessionCookie(app, session.tree("cookie"));
+    sessionCookie = new SessionCookie(app, session.tree("cookie"), context);
+    trackingModes = defaultTrackingModes();
     sessionMinutes = session.integer("timeout_minutes", 30);
     List<String> modes = session.texts("tracking_modes");
     if (!modes.isEmpty()) {
@@ -58,6 +66,21 @@ final class Settings {
 
   boolean distributable() {
     return model.flag("distributable", false);
+  }
+
+  /** Whether the app may reach other apps. */
+  boolean crossContext() {
+    return model.tree("context").flag("cross_context", false);
+  }
+
+  /** Whether servlets without a multipart configuration take uploads too. */
+  boolean casualUploads() {
+    return model.tree("context").flag("allow_casual_multipart_parsing", false);
+  }
+
+  /** The attributes of each cookie that does not set them itself. */
+  Map<String, String> cookieDefaults() {
+    return cookieDefaults;
   }
 
   String serverInfo() {
@@ -107,9 +130,20 @@ final class Settings {
     return trackingModes;
   }
 
+  Set<SessionTrackingMode> defaultTrackingModes() {
+    return model.tree("context").flag("cookies", true)
+        ? EnumSet.of(SessionTrackingMode.COOKIE, SessionTrackingMode.URL)
+        : EnumSet.of(SessionTrackingMode.URL);
+  }
+
   void setTrackingModes(Set<SessionTrackingMode> modes) {
-    if (!DEFAULT_TRACKING.containsAll(modes)) {
-      throw new IllegalArgumentException("Sessions can be tracked by COOKIE and URL, not by SSL");
+    if (modes.contains(SessionTrackingMode.SSL) && modes.size() > 1) {
+      throw new IllegalArgumentException("Sessions tracked by SSL can be tracked in no other way");
+    }
+    if (modes.contains(SessionTrackingMode.COOKIE)
+        && !defaultTrackingModes().contains(SessionTrackingMode.COOKIE)) {
+      throw new IllegalArgumentException(
+          "Sessions cannot be tracked by COOKIE, since context.xml has cookies=\"false\"");
     }
     trackingModes = Set.copyOf(modes);
   }
