@@ -21,7 +21,8 @@ cattery_module(loaders/classpath PUBLIC archive PRIVATE Boost::url)
 cattery_module(loaders/delegation PUBLIC classpath)
 
 cattery_module(server/log PRIVATE spdlog::spdlog)
-cattery_module(server/config PUBLIC delegation Boost::json PRIVATE yaml-cpp)
+cattery_module(server/password PRIVATE OpenSSL::Crypto)
+cattery_module(server/config PUBLIC delegation password Boost::json PRIVATE yaml-cpp)
 cattery_module(server/http PUBLIC log
   PRIVATE Boost::url OpenSSL::SSL PkgConfig::nghttp2 Threads::Threads ZLIB::ZLIB)
 cattery_module(server/mapping PUBLIC http)

@@ -65,6 +65,8 @@ security:
   ldap: null
   lockout_after: 5         # Failed logins in a row; 0 never locks a user out.
   lockout_time: 5m
+  nonce_lifetime: 5m       # How long a DIGEST nonce is good for.
+  max_saved_body: 16KB     # The largest body that can wait for a FORM login.
 
 # JNDI objects that apps share. See docs/naming.md.
 naming:

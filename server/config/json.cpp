@@ -21,7 +21,9 @@ BOOST_DESCRIBE_STRUCT(UserTables, (), (name, password_query, roles_query, algori
 BOOST_DESCRIBE_STRUCT(Ldap, (),
                       (url, bind_dn, bind_password, user_pattern, user_base, user_search, role_base,
                        role_search, role_name, user_role_name, timeout))
-BOOST_DESCRIBE_STRUCT(Security, (), (users, data_source, ldap, lockout_after, lockout_time))
+BOOST_DESCRIBE_STRUCT(Security, (),
+                      (users, data_source, ldap, lockout_after, lockout_time, nonce_lifetime,
+                       max_saved_body))
 
 boost::json::value to_json(const Naming& naming) { return boost::json::value_from(naming); }
 

@@ -51,6 +51,8 @@ struct Security {
   std::optional<Ldap> ldap;
   std::size_t lockout_after = 5;  // Failed logins in a row; 0 never locks a user out.
   std::chrono::milliseconds lockout_time = std::chrono::minutes(5);
+  std::chrono::milliseconds nonce_lifetime = std::chrono::minutes(5);  // For DIGEST.
+  std::size_t max_saved_body = 16 << 10;  // Of a request that waits for a FORM login.
 
   bool operator==(const Security&) const = default;
 };

@@ -173,7 +173,7 @@ https: {listen: 443, key: /etc/k.pem, key_password: word, client_ca: ca.pem, red
 TEST_F(ConfigTest, AnAppsUsersReplaceTheGeneralOnes) {
   Config config = read(R"(
 security:
-  users: {clerk: {password: hash, roles: staff}}
+  users: {clerk: {roles: staff}}
   ldap: {url: "ldap://127.0.0.1", user_pattern: "uid={0}"}
 apps:
   shop: {security: {users: {buyer: {roles: [a, b]}}, ldap: null}}
@@ -187,7 +187,7 @@ apps:
   EXPECT_THAT(blog.after, ElementsAre("shop"));
   EXPECT_EQ(blog.source, home.path().parent_path() / "blog.war");
   EXPECT_EQ(blog.parameters, (Texts{{"empty", ""}}));
-  EXPECT_THAT(error("security: {ldap: {url: x}}"), HasSubstr("exactly one of"));
+  EXPECT_THAT(error("security: {ldap: {url: \"ldap://a\"}}"), HasSubstr("exactly one of"));
   EXPECT_THAT(error("security: {data_source: {name: x}}"), HasSubstr("password_query"));
   EXPECT_THAT(error("security:\n  users:\n    clerk:\n      roles: a, b"), HasSubstr("one role"));
 }
@@ -209,8 +209,9 @@ apps: {shop: {naming: {links: {jdbc/db: jdbc/shop}}}}
 
 TEST_F(ConfigTest, MessagesQuoteNoPassword) {
   for (const char* yaml :
-       {"security: {users: {clerk: sesame}}", "naming: {resources: {db: sesame}}"}) {
-    EXPECT_THAT(error(yaml), testing::AllOf(HasSubstr("expected"), Not(HasSubstr("sesame"))));
+       {"security: {users: {clerk: sesame}}", "security: {users: {clerk: {password: sesame}}}",
+        "naming: {resources: {db: sesame}}"}) {
+    EXPECT_THAT(error(yaml), testing::AllOf(HasSubstr("cattery.yaml:1"), Not(HasSubstr("sesame"))));
   }
 }
 

@@ -12,7 +12,7 @@ record AppLog(String app) {
   }
 
   void warn(String message) {
-    Host.log(false, app + ": " + message);
+    Host.warn(app + ": " + message);
   }
 
   /** {@code failure} may be null. */

@@ -32,6 +32,7 @@ final class Application {
   private final Sessions sessions;
   private final Background background = new Background(this);
   private final Set<Cycle> asyncCycles = ConcurrentHashMap.newKeySet();
+  private final Security security;
   private final Naming naming;
   private final Instances instances;
   private final Listeners listeners;
@@ -54,6 +55,7 @@ final class Application {
     plan = new Tree(description);
     log = new AppLog(plan.text("name"));
     contextPath = Host.encodePath(plan.text("context_path"));
+    security = new Security(this, plan);
     naming = new Naming(plan, loader, log);
     instances = new Instances(plan.tree("model"), naming, log);
     listeners = new Listeners(log, instances);
@@ -112,6 +114,7 @@ final class Application {
     phase = Phase.CONFIGURED;
     starting = "The app";
     registry.check();
+    security.start();
     settings.sessionCookie().check();
     router = new Router(site, registry, listeners.hearRequests());
     for (Holder<?> holder : registry.startOrder()) {
@@ -296,6 +299,10 @@ final class Application {
 
   Settings settings() {
     return settings;
+  }
+
+  Security security() {
+    return security;
   }
 
   Naming naming() {

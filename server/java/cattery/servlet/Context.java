@@ -195,7 +195,7 @@ public final class Context implements ServletContext {
   @Override
   public <T extends Servlet> T createServlet(Class<T> type) throws ServletException {
     app.requireDeclaredCaller();
-    return app.instances().make(type);
+    return app.security().created(app.instances().make(type));
   }
 
   @Override
@@ -275,10 +275,7 @@ public final class Context implements ServletContext {
   @Override
   public void declareRoles(String... roles) {
     app.requireConfigurable();
-    // With no authenticated callers, no role is ever tested.
-    for (String role : roles) {
-      Registry.requireName(role, "A role");
-    }
+    app.security().declareRoles(roles);
   }
 
   @Override

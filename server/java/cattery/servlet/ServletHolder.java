@@ -10,7 +10,6 @@ import jakarta.servlet.ServletResponse;
 import jakarta.servlet.ServletSecurityElement;
 import jakarta.servlet.UnavailableException;
 import jakarta.servlet.annotation.MultipartConfig;
-import jakarta.servlet.annotation.ServletSecurity;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -60,9 +59,6 @@ public final class ServletHolder extends Holder<Servlet>
    */
   void readAnnotations() throws ServletException {
     Class<?> type = source().load(app.loader());
-    if (type.isAnnotationPresent(ServletSecurity.class)) {
-      throw Failures.unsupported("security constraints, which " + type.getName() + " declares");
-    }
     if (multipart == null && type.isAnnotationPresent(MultipartConfig.class)) {
       multipart = new MultipartConfigElement(type.getAnnotation(MultipartConfig.class));
     }
@@ -163,7 +159,7 @@ public final class ServletHolder extends Holder<Servlet>
 
   @Override
   public Set<String> setServletSecurity(ServletSecurityElement constraint) {
-    throw Failures.unsupported("security constraints");
+    return app.security().constrain(this, constraint);
   }
 
   @Override

@@ -18,6 +18,9 @@ public final class Session implements HttpSession {
     ENDED
   }
 
+  /** How the names of notes start. They move as attributes do, but the app never sees them. */
+  private static final String NOTE = "cattery.note.";
+
   private final Application app;
   private final Sessions sessions;
   private final Attributes attributes;
@@ -43,7 +46,11 @@ public final class Session implements HttpSession {
     sessions = app.sessions();
     attributes =
         new Attributes(
-            (change, name, value) -> app.listeners().attributeChanged(this, change, name, value));
+            (change, name, value) -> {
+              if (isVisible(name)) {
+                app.listeners().attributeChanged(this, change, name, value);
+              }
+            });
   }
 
   /** A copy of one in the ledger. It is blank, and not in the store, until it catches up. */
@@ -56,6 +63,20 @@ public final class Session implements HttpSession {
 
   Attributes attributes() {
     return attributes;
+  }
+
+  Object note(String name) {
+    withLink(SessionLink::refresh);
+    return attributes.get(NOTE + name);
+  }
+
+  /** Null removes. Returns the old value. */
+  Object setNote(String name, Object value) {
+    return swap(NOTE + name, value);
+  }
+
+  private static boolean isVisible(String name) {
+    return name != null && !name.startsWith(NOTE);
   }
 
   /** It stays valid while the listeners hear of its end. */
@@ -294,16 +315,21 @@ public final class Session implements HttpSession {
       HttpSessionBindingEvent event = new HttpSessionBindingEvent(this, name, value);
       app.log().attempt(bound, "valueBound", () -> bound.valueBound(event));
     }
-    Object old = attributes.swap(name, value);
-    SessionLink shared = link;
-    if (shared != null && old != value) {
-      shared.noteWrite(name);
-    }
+    Object old = swap(name, value);
     if (old instanceof HttpSessionBindingListener unbound && old != value) {
       HttpSessionBindingEvent event = new HttpSessionBindingEvent(this, name, old);
       app.log().attempt(unbound, "valueUnbound", () -> unbound.valueUnbound(event));
     }
     attributes.report(name, old, value);
+  }
+
+  private Object swap(String name, Object value) {
+    Object old = attributes.swap(name, value);
+    SessionLink shared = link;
+    if (shared != null && old != value) {
+      shared.noteWrite(name);
+    }
+    return old;
   }
 
   private void requireValid() {
@@ -324,20 +350,22 @@ public final class Session implements HttpSession {
   @Override
   public Object getAttribute(String name) {
     requireCurrent();
-    return name == null ? null : attributes.get(name);
+    return isVisible(name) ? attributes.get(name) : null;
   }
 
   @Override
   public Enumeration<String> getAttributeNames() {
     requireCurrent();
-    return attributes.names();
+    return Collections.enumeration(
+        Collections.list(attributes.names()).stream().filter(Session::isVisible).toList());
   }
 
   @Override
   public void setAttribute(String name, Object value) {
     requireCurrent();
-    if (name == null) {
-      throw new IllegalArgumentException("A session attribute needs a name");
+    if (!isVisible(name)) {
+      throw new IllegalArgumentException(
+          "A session attribute needs a name that does not start with " + NOTE);
     }
     if (value != null && !(value instanceof Serializable) && app.settings().distributable()) {
       throw new IllegalArgumentException(
@@ -349,7 +377,7 @@ public final class Session implements HttpSession {
   @Override
   public void removeAttribute(String name) {
     requireCurrent();
-    if (name != null) {
+    if (isVisible(name)) {
       bind(name, null);
     }
   }

@@ -69,6 +69,9 @@ final class SessionCodec {
     @Override
     protected Class<?> resolveClass(ObjectStreamClass type)
         throws IOException, ClassNotFoundException {
+      if (type.getName().startsWith(SessionCodec.class.getPackageName() + ".")) {
+        return Class.forName(type.getName()); // A login, which the app's loader cannot see.
+      }
       try {
         return Class.forName(type.getName(), false, loader);
       } catch (ClassNotFoundException e) {
