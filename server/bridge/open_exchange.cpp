@@ -65,10 +65,15 @@ void copy_from_java(JNIEnv* env, jbyteArray array, jint offset, jint length, voi
   core::propagate(env);
 }
 
-http::ResponseHead unpack_head(JNIEnv* env, jbyteArray array) {
-  PackedHead packed{};
+std::string bytes_of(JNIEnv* env, jbyteArray array) {
   std::string bytes(env->GetArrayLength(array), '\0');
   copy_from_java(env, array, 0, static_cast<jint>(bytes.size()), bytes.data());
+  return bytes;
+}
+
+http::ResponseHead unpack_head(JNIEnv* env, jbyteArray array) {
+  PackedHead packed{};
+  std::string bytes = bytes_of(env, array);
   bytes.copy(reinterpret_cast<char*>(&packed), sizeof packed);
   bytes.erase(0, sizeof packed);
 
@@ -169,6 +174,13 @@ jbyteArray cookies(JNIEnv* env, jclass, jlong id) {
   });
 }
 
+void replay(JNIEnv* env, jclass, jlong id, jstring content_type, jbyteArray body) {
+  guarded(env, [&] {
+    open_for_query(id)->replay = std::make_shared<const OpenExchange::Replay>(
+        OpenExchange::Replay{core::from_java_string(env, content_type), bytes_of(env, body)});
+  });
+}
+
 // A status, then why it failed or the parts.
 Packer pack_parts(const std::variant<std::vector<http::Part>, http::MultipartError>& result) {
   using Kind = http::MultipartError::Kind;
@@ -196,15 +208,18 @@ jbyteArray read_parts(JNIEnv* env, jclass, jlong id, jstring folder, jlong max_f
   return guarded(env, [&] {
     const auto open = open_of(id);
     const http::Request& request = open->exchange->request();
-    http::MultipartParser parser(request.fields.find("Content-Type").value_or(""),
-                                 request.content_length,
+    const OpenExchange::Replay* saved = open->replay.get();
+    http::MultipartParser parser(saved ? std::string_view(saved->content_type)
+                                       : request.fields.find("Content-Type").value_or(""),
+                                 saved ? saved->body.size() : request.content_length,
                                  {.location = core::from_java_string(env, folder),
                                   .max_file_size = max_file,
                                   .max_request_size = max_request,
                                   .file_size_threshold = static_cast<std::size_t>(threshold),
                                   .max_form_size = static_cast<std::size_t>(max_form)});
     std::string buffer(kHeapPiece / 4, '\0');
-    while (!parser.failed()) {
+    if (saved) parser.feed(saved->body);
+    while (!saved && !parser.failed()) {
       const std::size_t size = read_some(*open->exchange, buffer);
       if (size == 0) break;
       parser.feed({buffer.data(), size});
@@ -222,6 +237,13 @@ HandleTable<OpenExchange>& open_exchanges() {
   return *table;
 }
 
+void pack_head(Packer& packer, const http::Request& request) {
+  const http::Target& target = request.target;
+  packer.text(request.method).text(target.raw_path).text(target.query).text(target.authority);
+  packer.flag(request.version == 10).int64(request.content_length.value_or(kUnknownLength));
+  packer.flag(request.chunked).text(request.fields.wire());
+}
+
 void bind_exchange_natives(JNIEnv* env, jclass type) {
   core::register_natives(
       env, type,
@@ -233,6 +255,7 @@ void bind_exchange_natives(JNIEnv* env, jclass type) {
        {"release", "(J)V", exchange_natives::release},
        {"peer", "(J)[B", exchange_natives::peer},
        {"cookies", "(J)[B", exchange_natives::cookies},
+       {"replay", "(JLjava/lang/String;[B)V", exchange_natives::replay},
        {"readParts", "(JLjava/lang/String;JJII)[B", exchange_natives::read_parts}});
 }
 

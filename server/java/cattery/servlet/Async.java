@@ -300,7 +300,7 @@ public final class Async implements AsyncContext {
 
   @Override
   public <T extends AsyncListener> T createListener(Class<T> type) throws ServletException {
-    return Instances.create(type);
+    return cycle.app().instances().make(type);
   }
 
   @Override

@@ -8,6 +8,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
+import java.util.Objects;
 
 /**
  * One request, from the host's call to the end of its response, however many threads that takes.
@@ -114,6 +115,15 @@ final class Cycle {
     return async;
   }
 
+  /**
+   * From now on the request has this method, these fields and this body. Its URI, query, route and
+   * cookies stay. Only before the chain has begun.
+   */
+  void replay(String method, HeaderBlock headers, byte[] body) {
+    Exchange.replay(id, Objects.requireNonNullElse(headers.first("Content-Type"), ""), body);
+    request.replay(head.with(method, headers, body.length), body);
+  }
+
   void connectionFailed(IOException failure) {
     connectionFailure = failure;
     if (async != null) {
@@ -172,7 +182,7 @@ final class Cycle {
       app.listeners().requestInitialized(request);
       if (route.hidden()) {
         response.sendError(HttpServletResponse.SC_NOT_FOUND);
-      } else {
+      } else if (app.security().admits(this)) {
         new Chain(this, route.filters(), route.servlet()).doFilter(request, response);
       }
     } catch (Throwable failure) {

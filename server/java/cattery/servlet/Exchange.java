@@ -35,6 +35,9 @@ final class Exchange {
   /** Names and values, in turn. */
   static native byte[] cookies(long id);
 
+  /** Has {@link #readParts} take this body in place of the client's. */
+  static native void replay(long id, String contentType, byte[] body);
+
   /** Reads the rest of the body as multipart/form-data. */
   static native byte[] readParts(
       long id, String folder, long maxFile, long maxRequest, int threshold, int maxForm)

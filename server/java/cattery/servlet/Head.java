@@ -41,6 +41,11 @@ record Head(
     return query.isEmpty() ? null : query.substring(1);
   }
 
+  /** The same target, asked for in another way. */
+  Head with(String otherMethod, HeaderBlock otherHeaders, long length) {
+    return new Head(otherMethod, uri, query, authority, http10, length, false, otherHeaders);
+  }
+
   boolean hasBody() {
     return chunked || contentLength > 0;
   }

@@ -12,7 +12,7 @@ import java.util.Map;
 /** The part of a request that no dispatch changes: its header fields and its connection. */
 public abstract sealed class ReceivedRequest implements HttpServletRequest permits Request {
   final Cycle cycle;
-  private final Head head;
+  private Head head;
   private Cookie[] cookies;
   private Peer peer;
 
@@ -24,6 +24,10 @@ public abstract sealed class ReceivedRequest implements HttpServletRequest permi
   Head head() {
     cycle.requireLive();
     return head;
+  }
+
+  void setHead(Head head) {
+    this.head = head;
   }
 
   private Peer peer() {

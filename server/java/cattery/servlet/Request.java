@@ -34,6 +34,7 @@ public final class Request extends ReceivedRequest {
   private Attributes attributes;
   private RequestContent content;
   private SessionTracker tracker;
+  private Caller caller;
 
   Request(Cycle cycle, Head head, Route route) {
     super(cycle, head);
@@ -94,6 +95,24 @@ public final class Request extends ReceivedRequest {
       tracker = new SessionTracker(cycle);
     }
     return tracker;
+  }
+
+  Caller caller() {
+    cycle.requireLive();
+    if (caller == null) {
+      caller = new Caller(cycle);
+    }
+    return caller;
+  }
+
+  void replay(Head saved, byte[] body) {
+    if (content != null) {
+      content.deleteUploads();
+    }
+    setHead(saved);
+    dispatch = Dispatch.initial(saved, dispatch.route());
+    content = new RequestContent(cycle, saved);
+    content.body().preload(body);
   }
 
   /** Lets go of the session and deletes the uploads. */
@@ -311,45 +330,41 @@ public final class Request extends ReceivedRequest {
 
   @Override
   public String getAuthType() {
-    return null;
+    return caller().authType();
   }
 
   @Override
   public String getRemoteUser() {
-    return null;
+    return caller().name();
   }
 
   @Override
   public Principal getUserPrincipal() {
-    return null;
+    return caller().user();
   }
 
   @Override
   public boolean isUserInRole(String role) {
-    return false;
+    return caller().isInRole(role);
   }
 
   @Override
-  public boolean authenticate(HttpServletResponse response) throws ServletException {
-    throw noAuthentication();
+  public boolean authenticate(HttpServletResponse response) throws IOException, ServletException {
+    return caller().authenticate(response);
   }
 
   @Override
   public void login(String user, String password) throws ServletException {
-    throw noAuthentication();
+    caller().login(user, password);
   }
 
   @Override
   public void logout() {
-    // No caller is ever authenticated, so there is no identity to forget.
+    caller().logout();
   }
 
   @Override
   public <T extends HttpUpgradeHandler> T upgrade(Class<T> handler) {
     throw Failures.unsupported("protocol upgrades");
-  }
-
-  private static ServletException noAuthentication() {
-    return new ServletException("Cattery does not support container-managed authentication");
   }
 }

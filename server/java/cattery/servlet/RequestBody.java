@@ -24,6 +24,13 @@ final class RequestBody extends ServletInputStream {
     drained = !head.hasBody();
   }
 
+  /** Makes {@code body} all that there is to read. */
+  void preload(byte[] body) {
+    buffer = body;
+    limit = body.length;
+    drained = true;
+  }
+
   @Override
   public int read() throws IOException {
     requireOpen();

@@ -46,6 +46,11 @@ final class RequestContent {
     }
   }
 
+  /** For the container, which leaves the app's choice open. */
+  RequestBody body() {
+    return body;
+  }
+
   RequestBody stream() {
     if (reader != null) {
       throw new IllegalStateException("getReader() has already been called for this request");

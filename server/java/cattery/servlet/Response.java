@@ -83,7 +83,7 @@ public final class Response implements HttpServletResponse {
   /** Takes the place of an earlier one, and works inside an include too. */
   void setSessionCookie(Cookie cookie) {
     headers.remove(SET_COOKIE, cookie.getName() + "=");
-    headers.add(SET_COOKIE, Cookies.format(cookie));
+    headers.add(SET_COOKIE, Cookies.format(cookie, cycle.app().settings().cookieDefaults()));
   }
 
   private boolean frozen() {
@@ -293,7 +293,7 @@ public final class Response implements HttpServletResponse {
 
   @Override
   public void addCookie(Cookie cookie) {
-    addHeader(SET_COOKIE, Cookies.format(cookie));
+    addHeader(SET_COOKIE, Cookies.format(cookie, cycle.app().settings().cookieDefaults()));
   }
 
   @Override
