@@ -89,6 +89,14 @@ bool is_link(zip_t* zip, zip_uint64_t index) {
   return system == ZIP_OPSYS_UNIX && S_ISLNK(attributes >> 16);
 }
 
+zip_source_t* packed_source(zip_t* target, zip_t* origin, zip_uint64_t index) {
+#if LIBZIP_VERSION_MAJOR == 1 && LIBZIP_VERSION_MINOR < 10
+  return zip_source_zip(target, origin, index, 0, 0, -1);
+#else
+  return zip_source_zip_file(target, origin, index, ZIP_FL_COMPRESSED, 0, -1, nullptr);
+#endif
+}
+
 }  // namespace
 
 struct Zip::State {
@@ -156,6 +164,35 @@ void Zip::stream(std::size_t index, const std::function<void(std::string_view)>&
     sink({piece.data(), static_cast<std::size_t>(got)});
   }
   if (total != entry.size) throw failure("its size is not the one that the directory gives");
+}
+
+void Zip::copy_to(const fs::path& target, const std::map<std::size_t, Change>& changes) const {
+  const std::lock_guard lock(state_->mutex);
+  Handle copy(zip_open(target.c_str(), ZIP_CREATE | ZIP_TRUNCATE, nullptr));
+  const auto failure = [&] {
+    return Error(fmt::format("{} cannot be copied to {}: {}.", file().filename().string(),
+                             target.string(),
+                             copy ? zip_strerror(copy.get()) : "it cannot be created"));
+  };
+  if (!copy) throw failure();
+  for (std::size_t index = 0; index < entries().size(); ++index) {
+    const Change same{entries()[index].name};
+    const auto found = changes.find(index);
+    const auto& [name, content] = found == changes.end() ? same : found->second;
+    if (name.empty()) continue;
+    zip_source_t* source = content
+                               ? zip_source_buffer(copy.get(), content->data(), content->size(), 0)
+                               : packed_source(copy.get(), state_->handle.get(), index);
+    if (!source) throw failure();
+    const zip_int64_t added = zip_file_add(copy.get(), name.c_str(), source, ZIP_FL_ENC_UTF_8);
+    if (added < 0) {
+      zip_source_free(source);
+      throw failure();
+    }
+    zip_file_set_mtime(copy.get(), added, entries()[index].modified, 0);
+  }
+  if (zip_close(copy.get()) != 0) throw failure();
+  std::ignore = copy.release();
 }
 
 bool is_complete_zip(const fs::path& file) {

@@ -5,7 +5,9 @@
 #include <ctime>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -35,6 +37,12 @@ struct Entry {
   bool is_folder() const { return name.ends_with('/'); }
 };
 
+// What becomes of an entry in a copy.
+struct Change {
+  std::string name;                      // Empty to leave the entry out.
+  std::optional<std::string> content{};  // Nothing to keep it.
+};
+
 // An open zip, which may follow a launcher script. Any thread may use it. It holds one descriptor,
 // and goes on reading the file that it opened after that has been renamed or deleted.
 class Zip {
@@ -50,6 +58,11 @@ class Zip {
   std::string read(std::size_t index) const;
   // `sink` must not use this Zip.
   void stream(std::size_t index, const std::function<void(std::string_view)>& sink) const;
+
+  // Writes a new zip, with the entries in the same order. `changes` are by position; the other
+  // entries are copied without being unpacked. No two entries may end up with one name.
+  void copy_to(const std::filesystem::path& target,
+               const std::map<std::size_t, Change>& changes) const;
 
  private:
   struct State;

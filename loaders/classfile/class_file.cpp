@@ -32,6 +32,7 @@ ClassFile parse(std::string_view bytes) {
   file.minor_version = reader.u2();
   file.major_version = reader.u2();
   file.pool = ConstantPool(reader);
+  file.after_pool = reader.rest();
   file.access = reader.u2();
   file.name = file.pool.class_name(reader.u2());
   if (std::uint16_t index = reader.u2(); index != 0) file.super_name = file.pool.class_name(index);

@@ -27,6 +27,7 @@ struct ClassFile {
   std::uint16_t minor_version = 0;
   std::uint16_t major_version = 0;
   ConstantPool pool;
+  std::string_view after_pool;  // The rest of the file.
   std::uint16_t access = 0;
   std::string_view name;
   std::string_view super_name;  // Empty for Object and module-info.

@@ -5,27 +5,6 @@
 
 namespace cattery::classfile {
 
-// Section 4.4 of the JVM specification.
-enum class ConstantPool::Tag : std::uint8_t {
-  utf8 = 1,
-  int_value = 3,
-  float_value = 4,
-  long_value = 5,
-  double_value = 6,
-  class_ref = 7,
-  string = 8,
-  field_ref = 9,
-  method_ref = 10,
-  interface_method_ref = 11,
-  name_and_type = 12,
-  method_handle = 15,
-  method_type = 16,
-  dynamic = 17,
-  invoke_dynamic = 18,
-  module_ref = 19,
-  package_ref = 20,
-};
-
 ConstantPool::ConstantPool(Reader& reader) : constants_(reader.u2()) {
   for (std::size_t index = 1; index < constants_.size(); ++index) {
     auto tag = static_cast<Tag>(reader.u1());

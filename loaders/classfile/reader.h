@@ -30,6 +30,8 @@ class Reader {
   std::uint32_t u4() { return number<std::uint32_t>(); }
   std::uint64_t u8() { return number<std::uint64_t>(); }
 
+  std::string_view rest() const { return rest_; }
+
   void expect_end() const {
     if (!rest_.empty()) throw FormatError("it has bytes left over");
   }

@@ -1,0 +1,103 @@
+#include "loaders/classfile/string_switch.h"
+
+#include <bit>
+
+#include "loaders/classfile/reader.h"
+
+namespace cattery::classfile {
+namespace {
+
+using NewCodes = std::map<std::int32_t, std::int32_t>;
+
+constexpr std::uint8_t kIinc = 0x84;
+constexpr std::uint8_t kTableSwitch = 0xaa;
+constexpr std::uint8_t kLookupSwitch = 0xab;
+constexpr std::uint8_t kInvokeVirtual = 0xb6;
+constexpr std::uint8_t kWide = 0xc4;
+
+// The bytes of operands that follow each opcode, sixteen opcodes to a row.
+constexpr std::string_view kOperandSizes =
+    "0000000000000000"
+    "1212211111000000"
+    "0000000000000000"
+    "0000001111100000"
+    "0000000000000000"
+    "0000000000000000"
+    "0000000000000000"
+    "0000000000000000"
+    "0000200000000000"
+    "0000000002222222"
+    "2222222221000000"
+    "0022222224421200"
+    "2200032244";
+
+std::int32_t read_int(Reader& reader) { return std::bit_cast<std::int32_t>(reader.u4()); }
+
+char* write_int(char* at, std::int32_t value) {
+  for (int shift = 24; shift >= 0; shift -= 8) *at++ = static_cast<char>(value >> shift);
+  return at;
+}
+
+// Both start at the operand that follows the default target, which lies at `at`.
+
+void pass_lookup_switch(Reader& reader, char* at, const NewCodes& new_codes) {
+  std::map<std::int32_t, std::int32_t> targets;
+  for (std::uint32_t left = reader.u4(); left > 0; --left) {
+    const std::int32_t key = read_int(reader);
+    targets.emplace(key, read_int(reader));
+  }
+  for (const auto& [old_code, new_code] : new_codes) {
+    if (!targets.contains(old_code) || targets.contains(new_code)) continue;
+    targets.emplace(new_code, targets.extract(old_code).mapped());
+  }
+  at += 4;
+  for (const auto& [key, target] : targets) at = write_int(write_int(at, key), target);
+}
+
+// Strings that differ only in their last character have neighbouring codes, before and after.
+void pass_table_switch(Reader& reader, char* at, const NewCodes& new_codes) {
+  const std::int32_t low = read_int(reader);
+  const std::int32_t high = read_int(reader);
+  const std::int64_t span = std::int64_t{high} - low;
+  if (span < 0) throw FormatError("a switch ends before it starts");
+  reader.bytes((span + 1) * 4);
+  if (!new_codes.contains(low) || !new_codes.contains(high)) return;
+  if (std::int64_t{new_codes.at(high)} - new_codes.at(low) != span) return;
+  write_int(write_int(at, new_codes.at(low)), new_codes.at(high));
+}
+
+}  // namespace
+
+std::int32_t hash_code(std::string_view modified) {
+  std::uint32_t hash = 0;
+  for (Reader reader(modified); !reader.rest().empty();) {
+    const std::uint8_t lead = reader.u1();
+    const int length = std::countl_one(lead);
+    std::uint32_t unit = lead & (0x7fU >> length);
+    for (int i = 1; i < length; ++i) unit = unit << 6 | (reader.u1() & 0x3fU);
+    hash = hash * 31 + unit;
+  }
+  return std::bit_cast<std::int32_t>(hash);
+}
+
+void rehash_switches(std::span<char> code, const NewCodes& new_codes) {
+  const NewCodes none;
+  Reader reader({code.data(), code.size()});
+  const auto position = [&] { return code.size() - reader.rest().size(); };
+  for (std::uint8_t previous = 0; !reader.rest().empty();) {
+    const std::uint8_t opcode = reader.u1();
+    if (opcode >= kOperandSizes.size()) throw FormatError("a method has an unknown instruction");
+    if (opcode == kTableSwitch || opcode == kLookupSwitch) {
+      reader.bytes((4 - position() % 4) % 4 + 4);
+      const auto pass = opcode == kTableSwitch ? pass_table_switch : pass_lookup_switch;
+      pass(reader, code.data() + position(), previous == kInvokeVirtual ? new_codes : none);
+    } else if (opcode == kWide) {
+      reader.bytes(reader.u1() == kIinc ? 4 : 2);
+    } else {
+      reader.bytes(kOperandSizes[opcode] - '0');
+    }
+    previous = opcode;
+  }
+}
+
+}  // namespace cattery::classfile
