@@ -86,7 +86,8 @@ Entries Loader::own_resources(std::string_view name) const {
 Entries Loader::parent_resources(std::string_view path) const {
   if (!parent_ || route(path) == Route::child_only) return {nullptr};
   Entries above = parent_->resources(path);
-  if (routes_.hides_anything() && !service_of_path(path).empty()) {
+  const bool hides = sight_ == Sight::common_api || routes_.hides_anything();
+  if (hides && !service_of_path(path).empty()) {
     std::erase_if(above, [this](const ResourceEntry* entry) {
       return entry && lists_only_hidden_providers(*entry);
     });

@@ -39,9 +39,7 @@ constexpr auto kCommon = std::to_array<Visible>({
     {"META-INF/services/jakarta.el.ExpressionFactory", Share::offered},
     {"META-INF/services/jakarta.websocket.ContainerProvider", Share::offered},
     {"META-INF/services/jakarta.websocket.server.ServerEndpointConfig$Configurator", Share::fixed},
-    {"org/glassfish/tyrus/client/ClientManager", Share::offered},
-    {"org/glassfish/tyrus/container/jdk/client/JdkContainerProvider", Share::offered},
-    {"org/glassfish/tyrus/core/TyrusServerEndpointConfigurator", Share::offered},
+    {"cattery/websocket", Share::fixed},
 });
 
 constexpr std::string_view kClassSuffix = ".class";

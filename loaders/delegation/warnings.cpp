@@ -70,7 +70,8 @@ void report_overlaps(const Loader& app, Warnings& warnings) {
   for (const auto& source : app.index().sources()) {
     for (const ResourceEntry& entry : source->entries()) {
       if (!is_class(entry)) continue;
-      if (share_of(entry.path) == Share::fixed && app.parent()->parent()->index().find(entry.path)) continue;
+      if (share_of(entry.path) == Share::fixed && app.parent()->parent()->index().find(entry.path))
+        continue;
       const ResourceEntry* winner = app.index().find(entry.path);
       if (winner != &entry) {
         count_overlap(duplicates, *winner, entry);
