@@ -1,8 +1,10 @@
 package cattery.servlet;
 
+import cattery.catalina.AppFiles;
+import cattery.catalina.FileOptions;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.GenericServlet;
-import jakarta.servlet.RequestDispatcher;
+import jakarta.servlet.ServletException;
 import jakarta.servlet.ServletRequest;
 import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
@@ -16,44 +18,80 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 
 /**
  * The servlet named "default", for files that have to pass through the JVM: behind a filter, or by
  * a dispatch. The host decides the answer, and this carries it out on the app's response.
  */
-final class FileServlet extends GenericServlet {
+final class FileServlet extends GenericServlet implements AppFiles {
   private static final long serialVersionUID = 1;
 
   /** A piece of a body: {@code text}, then a stretch of the file. */
   private record Piece(byte[] text, long offset, long length) {}
 
   private final transient Application app;
+  private transient FileOptions own;
 
   FileServlet(Application app) {
     this.app = app;
   }
 
   @Override
-  public void service(ServletRequest anyRequest, ServletResponse anyResponse) throws IOException {
+  public void init() throws ServletException {
+    own = FileOptions.read(getServletConfig());
+  }
+
+  @Override
+  public void service(ServletRequest anyRequest, ServletResponse response) throws IOException {
     HttpServletRequest request = (HttpServletRequest) anyRequest;
-    HttpServletResponse response = (HttpServletResponse) anyResponse;
+    serve(request, (HttpServletResponse) response, AppFiles.pathOf(request), own);
+  }
+
+  @Override
+  public void serve(
+      HttpServletRequest request, HttpServletResponse response, String path, FileOptions options)
+      throws IOException {
     DispatcherType type = request.getDispatcherType();
     if (type != DispatcherType.INCLUDE
         && response.getStatus() >= HttpServletResponse.SC_BAD_REQUEST) {
       type = DispatcherType.ERROR; // Frameworks show their own error pages by a forward.
     }
-    String path = path(request);
+    if (type == DispatcherType.REQUEST
+        && !options.postAsGet()
+        && request.getMethod().equals("POST")) {
+      response.setHeader("Allow", "GET, HEAD, OPTIONS");
+      response.sendError(HttpServletResponse.SC_METHOD_NOT_ALLOWED);
+      return;
+    }
+    if (options.listing() != null && path.endsWith("/") && app.resources().exists(path)) {
+      options.listing().send(request, response, path);
+      return;
+    }
+    boolean whole = type == DispatcherType.INCLUDE || type == DispatcherType.ERROR;
+    FileOptions.Coding coding = whole ? null : chooseCoding(request, response, path, options);
+    String stored = coding == null ? path : path + coding.suffix();
     String query = request.getQueryString() == null ? "" : "?" + request.getQueryString();
     Unpacker answer =
         new Unpacker(
             Host.answerFile(
-                app.site(), request.getMethod(), conditions(request), path, query, type.ordinal()));
+                app.site(),
+                request.getMethod(),
+                conditions(request),
+                stored,
+                query,
+                type.ordinal()));
     int status = answer.nextInt();
     String message = answer.nextText();
     if (type == DispatcherType.INCLUDE && status != HttpServletResponse.SC_OK) {
       throw new FileNotFoundException(
           "Cannot include " + path + (message.isEmpty() ? "" : ": " + message));
+    }
+    if (coding != null && status < HttpServletResponse.SC_MULTIPLE_CHOICES) {
+      response.setHeader("Content-Encoding", coding.name());
+      if (response.getContentType() == null) {
+        String media = app.resources().mimeType(path);
+        response.setContentType(media == null ? "application/octet-stream" : media);
+      }
     }
     setFields(answer.nextHeaders(StandardCharsets.ISO_8859_1), response, type);
     if (status >= HttpServletResponse.SC_BAD_REQUEST) {
@@ -61,7 +99,7 @@ final class FileServlet extends GenericServlet {
       return;
     }
     if (status != HttpServletResponse.SC_OK) {
-      response.setStatus(status);
+      response.setStatus(status == HttpServletResponse.SC_FOUND ? options.redirect() : status);
     }
     long length = answer.nextLong();
     String file = answer.nextText();
@@ -70,8 +108,22 @@ final class FileServlet extends GenericServlet {
       pieces.add(new Piece(answer.nextBytes(), answer.nextLong(), answer.nextLong()));
     }
     if (!pieces.isEmpty()) {
-      send(response, file, pieces, length, type == DispatcherType.INCLUDE);
+      send(response, file, pieces, length, type == DispatcherType.INCLUDE, options);
     }
+  }
+
+  /** The compressed copy of a file that the client likes best; null for the file itself. */
+  private FileOptions.Coding chooseCoding(
+      HttpServletRequest request, HttpServletResponse response, String path, FileOptions options) {
+    if (options.codings().isEmpty() || !app.resources().exists(path)) {
+      return null;
+    }
+    List<FileOptions.Coding> stored = new ArrayList<>(options.codings());
+    stored.removeIf(coding -> !app.resources().exists(path + coding.suffix()));
+    if (!stored.isEmpty()) {
+      response.addHeader("Vary", "Accept-Encoding");
+    }
+    return FileOptions.Coding.best(stored, Collections.list(request.getHeaders("Accept-Encoding")));
   }
 
   private static void setFields(
@@ -87,16 +139,6 @@ final class FileServlet extends GenericServlet {
         response.setHeader(name, value);
       }
     }
-  }
-
-  private static String path(HttpServletRequest request) {
-    Object included = request.getAttribute(RequestDispatcher.INCLUDE_SERVLET_PATH);
-    Object start = included != null ? included : request.getServletPath();
-    Object rest =
-        included != null
-            ? request.getAttribute(RequestDispatcher.INCLUDE_PATH_INFO)
-            : request.getPathInfo();
-    return start + Objects.toString(rest, "");
   }
 
   /** As the app's wrappers show them. */
@@ -118,7 +160,12 @@ final class FileServlet extends GenericServlet {
   }
 
   private static void send(
-      HttpServletResponse response, String file, List<Piece> pieces, long length, boolean included)
+      HttpServletResponse response,
+      String file,
+      List<Piece> pieces,
+      long length,
+      boolean included,
+      FileOptions options)
       throws IOException {
     OutputStream out;
     try {
@@ -126,7 +173,9 @@ final class FileServlet extends GenericServlet {
     } catch (IllegalStateException writerTaken) {
       ByteArrayOutputStream bytes = new ByteArrayOutputStream();
       copy(file, pieces, bytes);
-      response.getWriter().write(bytes.toString(response.getCharacterEncoding()));
+      String text = bytes.toString(options.encoding());
+      boolean dropMark = !options.keepMark() && text.startsWith("\uFEFF");
+      response.getWriter().write(dropMark ? text.substring(1) : text);
       return;
     }
     if (included || (response instanceof Response own && own.body().written() > 0)) {

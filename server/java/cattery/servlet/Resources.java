@@ -36,6 +36,11 @@ record Resources(long site) {
     return file == null ? null : new File(file).toURI().toURL();
   }
 
+  /** A path that ends with a slash finds only a folder. */
+  boolean exists(String path) {
+    return Host.findResource(site, path) != null;
+  }
+
   InputStream open(String path) {
     String file = path == null ? null : Host.findResource(site, rooted(path));
     try {
