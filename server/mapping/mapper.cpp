@@ -117,6 +117,16 @@ std::optional<Match> Mapper::by_exact_or_prefix(std::string_view path) const {
   if (const auto found = exact_.find(path); found != exact_.end()) {
     return by_pattern(found->second, MatchKind::exact, path.size());
   }
+  auto match = by_prefix(path);
+  if (match && match->servlet == mappings_.page_servlet) {
+    // The prefix is a JSP property group's. It names pages, and a folder keeps its welcome files.
+    if (path.empty() || path.ends_with('/')) return std::nullopt;
+    match->servlet_path_size = path.size();
+  }
+  return match;
+}
+
+std::optional<Match> Mapper::by_prefix(std::string_view path) const {
   if (prefixes_.empty()) return std::nullopt;
 
   if (path.size() > longest_prefix_) path = path.substr(0, path.rfind('/', longest_prefix_));
@@ -143,14 +153,14 @@ std::optional<Match> Mapper::by_welcome_file(std::string_view folder) const {
   for (const std::string& file : mappings_.welcome_files) {
     const std::string path = std::string(folder) + file;
     auto match = by_exact_or_prefix(path);
-    bool is_there = match.has_value();
-    if (!match) {
+    bool is_there = match && match->servlet != mappings_.page_servlet;
+    if (!is_there) {
       const auto resource = root_.find(path);
       is_there = resource && !resource->is_folder;
-      match = by_extension(path);
+      if (!match) match = by_extension(path);
       if (!match && is_there) match = by_default(path);
     }
-    if (!match) continue;
+    if (!match || (!is_there && match->servlet == mappings_.page_servlet)) continue;
     match->welcome = file;
     if (is_there) return match;
     if (!without_file) without_file = std::move(match);

@@ -33,6 +33,8 @@ struct Mappings {
   int default_servlet = 0;               // It has "/", unless `servlets` gives that to another.
   std::vector<FilterMapping> filters;    // In the order in which they apply.
   std::vector<std::string> welcome_files;
+  // The servlet for JSP pages, which needs a file behind every path that it gets; -1 if none.
+  int page_servlet = -1;
 };
 
 // The values are the ordinals of jakarta.servlet.http.MappingMatch.
@@ -80,6 +82,7 @@ class Mapper {
 
   Match by_pattern(int pattern, MatchKind kind, std::size_t servlet_path_size) const;
   std::optional<Match> by_exact_or_prefix(std::string_view path) const;
+  std::optional<Match> by_prefix(std::string_view path) const;
   std::optional<Match> by_extension(std::string_view path) const;
   std::optional<Match> by_welcome_file(std::string_view folder) const;
   Match by_default(std::string_view path) const;

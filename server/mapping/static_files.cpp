@@ -27,12 +27,14 @@ StaticAnswer redirect(std::string_view location) {
   return answer;
 }
 
+bool has_extension(std::string_view path, std::string_view extension) {
+  return http::equals_ignoring_case(path.substr(path.rfind('.') + 1), extension);
+}
+
 }  // namespace
 
 bool is_page_source(std::string_view path) {
-  const std::string_view extension = path.substr(path.rfind('.') + 1);
-  return http::equals_ignoring_case(extension, "jsp") ||
-         http::equals_ignoring_case(extension, "jspx");
+  return has_extension(path, "jsp") || has_extension(path, "jspx");
 }
 
 StaticFiles::StaticFiles(WebRoot root, std::string context_path, http::MediaTypes media_types)
@@ -56,9 +58,9 @@ StaticAnswer StaticFiles::answer(std::string_view method, const http::Fields& fi
     if (!folder.ends_with('/')) folder += '/';
     return redirect(http::encode_path(folder).append(query));
   }
-  if (is_page_source(resource->file)) {
-    return refusal(501,
-                   "This is a JSP page. Cattery runs no JSP, and never sends a page's source.");
+  if (is_page_source(resource->file) ||
+      (dispatcher != Dispatcher::include && has_extension(resource->file, "jspf"))) {
+    return refusal(404, "The source of a JSP page is never sent.");
   }
 
   const http::FileFacts facts{.size = resource->size,

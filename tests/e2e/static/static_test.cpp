@@ -143,7 +143,6 @@ TEST_P(StaticSite, KeepsPrivateFilesPrivate) {
         "/WEB-INF;a/secret.txt", "/web-inf/secret.txt", "/page.jsp/"}) {
     EXPECT_EQ(get(path).status, 404) << path;
   }
-  EXPECT_EQ(get("/page.jsp").status, 501);
   for (const char* path :
        {"/widgets/..;/WEB-INF/secret.txt", "/widgets/%2e%2e/WEB-INF/secret.txt",
         "/WEB-INF%2Fsecret.txt", "/page.jsp%00.txt", "/../../conf/cattery.yaml"}) {

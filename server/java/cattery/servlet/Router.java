@@ -1,6 +1,8 @@
 package cattery.servlet;
 
+import cattery.catalina.FileOptions;
 import jakarta.servlet.DispatcherType;
+import jakarta.servlet.ServletException;
 import jakarta.servlet.http.MappingMatch;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,12 +19,18 @@ final class Router {
   private final List<FilterHolder> filters;
   private final List<String> patterns;
 
-  Router(long site, Registry registry, boolean hasRequestListeners) {
+  Router(long site, Registry registry, boolean hasRequestListeners) throws ServletException {
     this.site = site;
-    servlets.add(registry.fileServlet()); // The host knows it as number 0.
-    registry.servlets().values().stream()
-        .filter(servlet -> servlet != registry.fileServlet())
-        .forEach(servlets::add);
+    ServletHolder plain = plainFileServlet(registry);
+    servlets.add(plain); // The host knows it as number 0, and answers for it where it can.
+    for (ServletHolder servlet : registry.servlets().values()) {
+      if (servlet != plain) {
+        servlets.add(servlet);
+      }
+      if (servesFiles(servlet)) {
+        FileOptions.warnings(servlet).forEach(servlet.app.log()::info);
+      }
+    }
     filters = List.copyOf(registry.filters().values());
     patterns = List.copyOf(registry.patterns().keySet());
     Host.setMappings(
@@ -31,8 +39,25 @@ final class Router {
             "patterns", patterns,
             "servlets", registry.patterns().values().stream().map(servlets::indexOf).toList(),
             "default_servlet", servlets.indexOf(registry.servlet(Registry.DEFAULT_SERVLET)),
+            "page_servlet", servlets.indexOf(registry.servlet(Pages.SERVLET)),
             "filters", registry.filterMappings().stream().map(m -> describe(m, registry)).toList(),
             "request_listeners", hasRequestListeners));
+  }
+
+  private static boolean servesFiles(ServletHolder servlet) {
+    return servlet.source().instance() instanceof FileServlet
+        || servlet.getClassName().equals("org.apache.catalina.servlets.DefaultServlet");
+  }
+
+  /** The servlet "default" if it does just what the host does; otherwise one that would. */
+  private static ServletHolder plainFileServlet(Registry registry) throws ServletException {
+    ServletHolder named = registry.servlet(Registry.DEFAULT_SERVLET);
+    if (servesFiles(named) && FileOptions.read(named).isPlain()) {
+      return named;
+    }
+    ServletHolder plain = new ServletHolder(named.app, Registry.DEFAULT_SERVLET);
+    plain.setSource(Source.of(new FileServlet(named.app)));
+    return plain;
   }
 
   private Map<String, Object> describe(FilterHolder.Mapping mapping, Registry registry) {
