@@ -77,6 +77,7 @@ void set_mappings(JNIEnv* env, jclass, jlong site, jobject description) {
       mappings.servlets.push_back({std::move(pattern), servlet});
     }
     mappings.default_servlet = value_to<int>(tree.at("default_servlet"));
+    mappings.page_servlet = value_to<int>(tree.at("page_servlet"));
     for (const auto& filter : tree.at("filters").as_array()) {
       mappings.filters.push_back({value_to<int>(filter.at("filter")),
                                   value_to<unsigned>(filter.at("dispatchers")),
