@@ -9,6 +9,7 @@
 #include "server/deploy/app_name.h"
 #include "server/deploy/failure.h"
 #include "server/deploy/files.h"
+#include "server/descriptor/context_xml.h"
 #include "server/log/log.h"
 #include "server/unload/start_watch.h"
 
@@ -69,8 +70,11 @@ void Generation::stage(const fs::path& release, std::shared_ptr<bridge::SessionL
   report_.scanning = time_of([&] {
     plan.index = classpath::ClassPathIndex::of_app(plan.root, services_.host.java_version());
     classpath::unpack_web_resources(*plan.index, plan.resources);
-    plan.model = std::make_shared<const descriptor::WebApp>(descriptor::assemble(
-        plan.root, *plan.index, services_.host.surroundings(settings_.loader)));
+    const descriptor::Surroundings surroundings = services_.host.surroundings(settings_.loader);
+    plan.model = std::make_shared<const descriptor::WebApp>(
+        descriptor::assemble(plan.root, *plan.index, surroundings,
+                             descriptor::read_context(plan.root, {{}, {}, settings_.deploy.waive},
+                                                      surroundings.property)));
   });
   report_.warnings = plan.model->warnings;
   app_ = std::make_shared<bridge::HostedApp>(services_.host, std::move(plan));

@@ -92,6 +92,8 @@ void apply_servlet_annotations(ClassCatalog& catalog, WebApp& app) {
           config->get<std::int64_t>("maxRequestSize").value_or(-1),
           static_cast<int>(config->get<std::int64_t>("fileSizeThreshold").value_or(0))};
     }
+    auto run_as = catalog.annotation(name, "jakarta.annotation.security.RunAs");
+    if (run_as && !servlet.run_as) servlet.run_as = run_as->get<std::string>("value");
     if (auto roles = catalog.annotation(name, "jakarta.annotation.security.DeclareRoles")) {
       for (const std::string& role : roles->all<std::string>("value")) {
         if (std::ranges::count(app.roles, role) == 0) app.roles.push_back(role);

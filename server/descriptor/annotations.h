@@ -12,8 +12,8 @@ namespace cattery::descriptor {
 void read_annotations(ClassCatalog& catalog, const classpath::Source& source,
                       std::vector<Part>& parts);
 
-// Applies what the servlets' classes carry, however they were declared: @MultipartConfig and
-// @DeclareRoles.
+// Applies what the servlets' classes carry, however they were declared: @MultipartConfig, @RunAs
+// and @DeclareRoles.
 void apply_servlet_annotations(ClassCatalog& catalog, WebApp& app);
 
 }  // namespace cattery::descriptor

@@ -75,6 +75,13 @@ std::vector<std::string_view> ClassCatalog::supertypes(const ClassSummary& summa
   return names;
 }
 
+bool ClassCatalog::is_built_on(const std::string& name, std::string_view prefix) {
+  const ClassSummary* summary = find(name);
+  return summary && std::ranges::any_of(supertypes(*summary), [&](std::string_view type) {
+           return type.starts_with(prefix);
+         });
+}
+
 std::optional<classfile::Annotation> ClassCatalog::annotation(const std::string& name,
                                                               std::string_view type) {
   const ClassSummary* summary = find(name);

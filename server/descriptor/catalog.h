@@ -37,6 +37,8 @@ class ClassCatalog {
   std::vector<const ClassSummary*> lineage(const std::string& name);
   // The names of all that the class extends or implements, however indirectly.
   std::vector<std::string_view> supertypes(const ClassSummary& summary);
+  // Whether any of those has a name that starts with `prefix`.
+  bool is_built_on(const std::string& name, std::string_view prefix);
   // The annotation of this type on the class itself, with its values.
   std::optional<classfile::Annotation> annotation(const std::string& name, std::string_view type);
 

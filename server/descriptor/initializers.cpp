@@ -27,6 +27,14 @@ std::vector<HandledType> handled_types(const std::string& initializer, ClassCata
   return types;
 }
 
+bool is_handled(const ClassSummary& candidate, const std::vector<std::string_view>& supertypes,
+                const std::vector<HandledType>& types) {
+  return !candidate.is_annotation && std::ranges::any_of(types, [&](const HandledType& type) {
+    return candidate.has_anywhere(type.name) ||
+           (!type.is_annotation && std::ranges::count(supertypes, type.name) > 0);
+  });
+}
+
 }  // namespace
 
 std::vector<std::string> initializer_names(const std::vector<const classpath::Source*>& sources) {
@@ -47,7 +55,7 @@ std::vector<std::string> initializer_names(const std::vector<const classpath::So
             fmt::format("{}{}{}:{}: {:?} is not a class name. Write one on each line, in UTF-8.",
                         source->name(), source->is_jar() ? "!/" : "/", kPath, number, name));
       }
-      if (name.empty() || starts_bundled_tomcat(name)) continue;
+      if (name.empty() || starts_bundled_engine(name)) continue;
       if (std::ranges::count(names, name) == 0) names.push_back(name);
     }
   }
@@ -67,14 +75,9 @@ std::vector<Initializer> match_initializers(const std::vector<std::string>& name
   }
   for (const ScannedClass& scanned : catalog.scanned()) {
     const ClassSummary& candidate = *scanned.summary;
-    if (candidate.is_annotation) continue;
     std::vector<std::string_view> supertypes = catalog.supertypes(candidate);
-    auto matches = [&](const HandledType& type) {
-      return candidate.has_anywhere(type.name) ||
-             (!type.is_annotation && std::ranges::count(supertypes, type.name) > 0);
-    };
     for (std::size_t i = 0; i < initializers.size(); ++i) {
-      if (std::ranges::any_of(wanted[i], matches)) {
+      if (is_handled(candidate, supertypes, wanted[i])) {
         initializers[i].handled_classes.push_back(candidate.name);
       }
     }
@@ -82,8 +85,26 @@ std::vector<Initializer> match_initializers(const std::vector<std::string>& name
   return initializers;
 }
 
-bool starts_bundled_tomcat(const std::string& class_name) {
+std::vector<std::string> websocket_classes(ClassCatalog& catalog) {
+  const std::vector<HandledType> types{{"jakarta.websocket.server.ServerEndpoint", true},
+                                       {"jakarta.websocket.server.ServerApplicationConfig", false},
+                                       {"jakarta.websocket.Endpoint", false}};
+  std::vector<std::string> names;
+  for (const ScannedClass& scanned : catalog.scanned()) {
+    const ClassSummary& candidate = *scanned.summary;
+    if (candidate.name.starts_with("org.apache.tomcat.websocket.") ||
+        candidate.name.starts_with("org.glassfish.tyrus.")) {
+      continue;
+    }
+    if (is_handled(candidate, catalog.supertypes(candidate), types))
+      names.push_back(candidate.name);
+  }
+  return names;
+}
+
+bool starts_bundled_engine(const std::string& class_name) {
   return class_name == "org.apache.jasper.servlet.JasperInitializer" ||
+         class_name == "org.glassfish.tyrus.servlet.TyrusServletContainerInitializer" ||
          class_name.starts_with("org.apache.tomcat.websocket.server.");
 }
 

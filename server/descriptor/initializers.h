@@ -16,8 +16,11 @@ std::vector<std::string> initializer_names(const std::vector<const classpath::So
 std::vector<Initializer> match_initializers(const std::vector<std::string>& names,
                                             ClassCatalog& catalog);
 
-// Whether this initializer or listener starts the JSP or WebSocket engine of a Tomcat that the app
-// bundles in order to run on its own. Those work only inside that Tomcat.
-bool starts_bundled_tomcat(const std::string& class_name);
+// The scanned classes that a WebSocket container asks for.
+std::vector<std::string> websocket_classes(ClassCatalog& catalog);
+
+// Whether this initializer or listener starts a JSP or WebSocket engine that the app bundles in
+// order to run elsewhere. The server's own take their place.
+bool starts_bundled_engine(const std::string& class_name);
 
 }  // namespace cattery::descriptor

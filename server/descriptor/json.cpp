@@ -31,7 +31,8 @@ BOOST_DESCRIBE_STRUCT(JspConfig, (), (taglibs, property_groups))
 BOOST_DESCRIBE_STRUCT(Tld, (), (jar, path, has_listener))
 BOOST_DESCRIBE_STRUCT(InjectionTarget, (), (class_name, name))
 BOOST_DESCRIBE_STRUCT(Reference, (),
-                      (kind, name, type, value, lookup_name, mapped_name, link, injection_targets))
+                      (kind, name, type, value, lookup_name, mapped_name, link, injection_targets,
+                       from_context))
 BOOST_DESCRIBE_STRUCT(DataSource, (), (name, settings, properties))
 BOOST_DESCRIBE_STRUCT(Resource, (), (name, attributes))
 BOOST_DESCRIBE_STRUCT(ResourceLink, (), (name, global, type))

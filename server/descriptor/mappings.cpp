@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/url/pct_string_view.hpp>
 #include <map>
 #include <stdexcept>
 
@@ -59,12 +60,26 @@ bool is_url_pattern(std::string_view pattern) {
   return pattern.empty() || (pattern.starts_with('/') && lacks("*."));
 }
 
+std::string decoded_pattern(const Element& pattern) {
+  const auto encoded = boost::urls::make_pct_string_view(pattern.text);
+  return encoded ? encoded->decode() : pattern.text;
+}
+
+std::vector<std::string> checked_patterns(const Element& parent) {
+  std::vector<std::string> patterns;
+  for (const Element& element : parent.all("url-pattern")) {
+    check_pattern(patterns.emplace_back(decoded_pattern(element)), element.place);
+  }
+  return patterns;
+}
+
 void map_servlets(const std::vector<Part>& parts, WebApp& app) {
   std::map<std::string, std::pair<const Part*, const DeclaredPattern*>> taken;
   auto name_of = [](const DeclaredPattern& pattern) { return pattern.servlet_name; };
   for_each_in_force(parts, &Part::patterns, name_of, [&](const Part& part, const auto& pattern) {
     const auto& [name, url, place] = pattern;
-    if (name == "default" && std::ranges::count(app.servlets, name, &Servlet::name) == 0) {
+    const bool is_built_in = name == "default" || name == "jsp";
+    if (is_built_in && std::ranges::count(app.servlets, name, &Servlet::name) == 0) {
       app.servlets.emplace_back().name = name;
     }
     Servlet& servlet = declared(app.servlets, "servlet", name, place);
@@ -74,6 +89,7 @@ void map_servlets(const std::vector<Part>& parts, WebApp& app) {
     auto [owner, first] = taken.try_emplace(url, &part, &pattern).first->second;
     if (first == &pattern) servlet.url_patterns.push_back(url);
     if (first->servlet_name == name) return;
+    if (part.rank >= Rank::tomcat_web_xml && owner != &part) return;  // It is only a default.
     std::string clash =
         fmt::format("{}: {:?} is mapped to the servlet {:?}, but {} maps it to {:?}", place, url,
                     name, first->place, first->servlet_name);

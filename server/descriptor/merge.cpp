@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <stdexcept>
+#include <tuple>
 
 namespace cattery::descriptor {
 namespace {
@@ -21,11 +23,22 @@ class Merger {
     settle_each("the MIME type of", app_.mime_mappings, from.mime_mappings);
     settle_each("the encoding of the locale", app_.locale_encodings, from.locale_encodings);
     for (const Servlet& servlet : from.servlets) add_servlet(servlet);
-    for (const Filter& filter : from.filters) add_component("filter", app_.filters, filter);
+    for (const Filter& filter : from.filters) add_filter(filter);
     for (const ErrorPage& page : from.error_pages) add_error_page(page);
     add_session(from.session);
     append_new(app_.listeners, from.listeners);
-    append_new(app_.welcome_files, from.welcome_files);
+    if (part.rank < Rank::nearer_default || app_.welcome_files.empty()) {
+      append_new(app_.welcome_files, from.welcome_files);
+    }
+    add_security(from);
+    if (from.jsp_config) add_jsp_config(*from.jsp_config);
+    for (const Reference& reference : from.references) add_reference(reference);
+    for (const DataSource& source : from.data_sources) {
+      claim(fmt::format("the data source {:?}", source.name),
+            entry(app_.data_sources, &DataSource::name, source.name), source);
+    }
+    add_callbacks("<post-construct>", app_.post_constructs, from.post_constructs);
+    add_callbacks("<pre-destroy>", app_.pre_destroys, from.pre_destroys);
     append_new(app_.roles, from.roles);
     append_new(app_.warnings, from.warnings);
   }
@@ -50,8 +63,8 @@ class Merger {
     const Part* rival = nullptr;
   };
 
-  template <class Value>
-  void claim(const std::string& what, Value& merged, const Value& offered) {
+  template <class Place, class Value>
+  void claim(const std::string& what, Place&& merged, const Value& offered) {
     Claim& claim = claims_[what];
     if (!claim.owner || part_->rank < claim.owner->rank) {
       claim = {part_, nullptr};
@@ -74,28 +87,45 @@ class Merger {
     }
   }
 
-  static void append_new(std::vector<std::string>& merged,
-                         const std::vector<std::string>& offered) {
-    for (const std::string& item : offered) {
+  template <class Item>
+  static void append_new(std::vector<Item>& merged, const std::vector<Item>& offered) {
+    for (const Item& item : offered) {
       if (std::ranges::count(merged, item) == 0) merged.push_back(item);
     }
   }
 
-  template <class Kind>
-  Kind& add_component(std::string_view kind, std::vector<Kind>& all, const Kind& from) {
-    auto known = std::ranges::find(all, from.name, &Kind::name);
-    Kind& merged = known == all.end() ? all.emplace_back() : *known;
-    std::string of = fmt::format(" of the {} {:?}", kind, from.name);
-    merged.name = from.name;
-    settle("the class" + of, merged.class_name, from.class_name);
+  // The one of `all` with that key, which is added if need be.
+  template <class Item, class Key>
+  static Item& entry(std::vector<Item>& all, Key key, const std::string& value) {
+    auto known = std::ranges::find(all, value, key);
+    Item& item = known == all.end() ? all.emplace_back() : *known;
+    item.*key = value;
+    return item;
+  }
+
+  void add_component(const std::string& of, Component& merged, const Component& from) {
     settle("<async-supported>" + of, merged.async_supported, from.async_supported);
     settle_each("the parameter", merged.init_params, from.init_params, of);
-    return merged;
+  }
+
+  void add_filter(const Filter& from) {
+    Filter& merged = entry(app_.filters, &Filter::name, from.name);
+    std::string of = fmt::format(" of the filter {:?}", from.name);
+    add_component(of, merged, from);
+    settle("the class" + of, merged.class_name, from.class_name);
   }
 
   void add_servlet(const Servlet& from) {
-    Servlet& merged = add_component("servlet", app_.servlets, from);
+    const bool is_new = std::ranges::count(app_.servlets, from.name, &Servlet::name) == 0;
+    Servlet& merged = entry(app_.servlets, &Servlet::name, from.name);
+    if (is_new) merged.overridable = part_->rank >= Rank::nearer_default;
     std::string of = fmt::format(" of the servlet {:?}", from.name);
+    add_component(of, merged, from);
+    if (from.class_name || from.jsp_file) {
+      claim("the class" + of, std::tie(merged.class_name, merged.jsp_file),
+            std::tie(from.class_name, from.jsp_file));
+    }
+    settle("<run-as>" + of, merged.run_as, from.run_as);
     settle("<load-on-startup>" + of, merged.load_on_startup, from.load_on_startup);
     settle("<enabled>" + of, merged.enabled, from.enabled);
     settle("<multipart-config>" + of, merged.multipart, from.multipart);
@@ -128,6 +158,40 @@ class Merger {
     settle_each("the session cookie's attribute", merged.cookie.attributes, from.cookie.attributes);
   }
 
+  void add_security(const WebApp& from) {
+    std::ranges::copy(from.security_constraints, std::back_inserter(app_.security_constraints));
+    settle("<login-config>", app_.login_config, from.login_config);
+    app_.deny_uncovered_http_methods |= from.deny_uncovered_http_methods;
+  }
+
+  void add_jsp_config(const JspConfig& from) {
+    JspConfig& merged = app_.jsp_config ? *app_.jsp_config : app_.jsp_config.emplace();
+    for (const Taglib& taglib : from.taglibs) {
+      claim(fmt::format("the tag library {:?}", taglib.uri),
+            entry(merged.taglibs, &Taglib::uri, taglib.uri).location, taglib.location);
+    }
+    std::ranges::copy(from.property_groups, std::back_inserter(merged.property_groups));
+  }
+
+  // One part defines the entry, and any may ask for it to be injected.
+  void add_reference(const Reference& from) {
+    const auto definition = [](auto& of) {
+      return std::tie(of.kind, of.type, of.value, of.lookup_name, of.mapped_name, of.link);
+    };
+    Reference& merged = entry(app_.references, &Reference::name, from.name);
+    claim(fmt::format("the JNDI entry {:?}", from.name), definition(merged), definition(from));
+    append_new(merged.injection_targets, from.injection_targets);
+  }
+
+  // If web.xml has any callback of a kind, no other part's count.
+  void add_callbacks(const std::string& kind, Params& merged, const Params& offered) {
+    if (offered.empty()) return;
+    if (part_->rank == Rank::web_xml) claims_[kind].owner = part_;
+    if (part_->rank == Rank::web_xml || !claims_.contains(kind)) {
+      settle_each(kind + " of", merged, offered);
+    }
+  }
+
   WebApp app_;
   std::map<std::string, Claim> claims_;
   const Part* part_ = nullptr;
@@ -146,7 +210,6 @@ WebApp merge(const std::vector<Part>& parts) {
   app.metadata_complete = main.metadata_complete;
   app.distributable = std::ranges::all_of(
       parts, [](const Part& part) { return part.rank > Rank::fragment || part.app.distributable; });
-  if (app.welcome_files.empty()) app.welcome_files = {"index.html", "index.htm"};
   return app;
 }
 

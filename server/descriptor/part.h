@@ -8,7 +8,15 @@
 namespace cattery::descriptor {
 
 // Where two parts set one value, the earlier rank wins.
-enum class Rank { web_xml, fragment, own_annotation, library_annotation };
+enum class Rank {
+  web_xml,
+  fragment,
+  own_annotation,
+  library_annotation,
+  tomcat_web_xml,
+  nearer_default,  // The server's descriptors for all apps.
+  outer_default,
+};
 
 struct DeclaredPattern {
   std::string servlet_name;

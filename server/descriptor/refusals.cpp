@@ -7,32 +7,27 @@
 #include <set>
 #include <stdexcept>
 
+#include "server/descriptor/context_xml.h"
 #include "server/descriptor/initializers.h"
 
 namespace cattery::descriptor {
 
-enum class Refusals::Need { javax, security, jsp, naming, callbacks, websocket, tomcat };
+enum class Refusals::Need { javax, security, guard, tomcat };
 
 std::string_view Refusals::explain(Need need) {
   switch (need) {
     case Need::javax:
-      return "The javax.servlet API. Build the app for jakarta.servlet, or convert the WAR with "
-             "Apache's jakartaee-migration tool.";
+      return "The javax.servlet API. Set deploy.convert_javax to always for this app, or build it "
+             "for jakarta.servlet.";
     case Need::security:
       return "Container-managed security; without it the app would be open to everyone. Protect "
              "the app with a filter instead.";
-    case Need::jsp:
-      return "JSP pages. Replace them with servlets.";
-    case Need::naming:
-      return "JNDI resources and their injection. Create the resources in the app, and pass "
-             "settings as context parameters.";
-    case Need::callbacks:
-      return "Lifecycle callbacks named in a descriptor. Call them from init() and destroy().";
-    case Need::websocket:
-      return "WebSocket endpoints. Remove them, or leave their jar out of an <absolute-ordering>.";
+    case Need::guard:
+      return "A valve or realm of Tomcat's, which may be guarding the app. If the app is safe "
+             "without it, list its class in deploy.waive.";
     case Need::tomcat:
-      return "Tomcat's own components. Remove them, or use a filter or servlet that is not tied to "
-             "Tomcat. For static files, map the servlet \"default\" without naming a class.";
+      return "A class of Tomcat's own. Remove it, or use a filter or servlet that is not tied to "
+             "Tomcat.";
   }
   throw std::logic_error("unknown need");
 }
@@ -41,33 +36,25 @@ namespace {
 
 constexpr std::array kSecurityElements{"security-constraint", "login-config",
                                        "deny-uncovered-http-methods"};
-constexpr std::array kNamingElements{"administered-object",
-                                     "connection-factory",
-                                     "context-service",
-                                     "data-source",
-                                     "ejb-local-ref",
-                                     "ejb-ref",
-                                     "env-entry",
-                                     "jms-connection-factory",
-                                     "jms-destination",
-                                     "mail-session",
-                                     "managed-executor",
-                                     "managed-scheduled-executor",
-                                     "managed-thread-factory",
-                                     "message-destination",
-                                     "message-destination-ref",
-                                     "persistence-context-ref",
-                                     "persistence-unit-ref",
-                                     "resource-env-ref",
-                                     "resource-ref",
-                                     "service-ref"};
-constexpr std::array kNamingAnnotations{"jakarta.annotation.Resource",
-                                        "jakarta.annotation.Resources",
-                                        "jakarta.annotation.sql.DataSourceDefinition",
-                                        "jakarta.ejb.EJB",
-                                        "jakarta.persistence.PersistenceContext",
-                                        "jakarta.persistence.PersistenceUnit",
-                                        "jakarta.xml.ws.WebServiceRef"};
+constexpr std::array kFullServerAnnotations{
+    "jakarta.ejb.EJB", "jakarta.persistence.PersistenceContext",
+    "jakarta.persistence.PersistenceUnit", "jakarta.xml.ws.WebServiceRef"};
+
+// Whether a descriptor may name this class of Tomcat's.
+bool is_supplied(std::string_view name) {
+  static const std::set<std::string_view> supplied{
+      "org.apache.catalina.filters.CorsFilter",
+      "org.apache.catalina.filters.ExpiresFilter",
+      "org.apache.catalina.filters.HttpHeaderSecurityFilter",
+      "org.apache.catalina.filters.RemoteAddrFilter",
+      "org.apache.catalina.filters.RemoteCIDRFilter",
+      "org.apache.catalina.filters.RemoteIpFilter",
+      "org.apache.catalina.filters.RequestDumperFilter",
+      "org.apache.catalina.filters.SetCharacterEncodingFilter",
+      "org.apache.catalina.servlets.DefaultServlet",
+      "org.apache.jasper.servlet.JspServlet"};
+  return supplied.contains(name);
+}
 
 std::string cite(const Element& element) {
   return fmt::format("{}: <{}>{}", element.place, element.name, element.text);
@@ -88,13 +75,6 @@ std::set<std::string> component_classes(const WebApp& app) {
   return names;
 }
 
-bool is_built_on(ClassCatalog& catalog, const std::string& name, std::string_view package) {
-  const ClassSummary* summary = catalog.find(name);
-  return summary && std::ranges::any_of(catalog.supertypes(*summary), [&](std::string_view type) {
-           return type.starts_with(package);
-         });
-}
-
 }  // namespace
 
 void Refusals::add(Need need, std::string evidence) {
@@ -104,92 +84,59 @@ void Refusals::add(Need need, std::string evidence) {
 
 void Refusals::check_descriptor(const Document& descriptor) {
   const Element& root = descriptor.root;
-  auto refuse_all = [&](Need need, const auto& names) {
-    for (const char* name : names) {
-      for (const Element& element : root.all(name)) add(need, cite(element));
-    }
-  };
-  refuse_all(Need::security, kSecurityElements);
-  refuse_all(Need::naming, kNamingElements);
-  refuse_all(Need::callbacks, std::array{"post-construct", "pre-destroy"});
-
-  bool has_own_jsp_servlet = false;
+  for (const char* name : kSecurityElements) {
+    for (const Element& element : root.all(name)) add(Need::security, cite(element));
+  }
   for (const std::string kind : {"servlet", "filter", "listener"}) {
     for (const Element& component : root.all(kind)) {
-      if (const Element* page = component.find("jsp-file")) add(Need::jsp, cite(*page));
-      if (const Element* name = component.find(kind + "-class")) {
-        check_class_name(*name);
-        if (component.get<std::string>("servlet-name") == "jsp") has_own_jsp_servlet = true;
-      }
+      if (const Element* name = component.find(kind + "-class")) check_class_name(*name);
     }
-  }
-  for (const Element& mapping : root.all("servlet-mapping")) {
-    const Element& name = mapping.require("servlet-name");
-    if (name.text == "jsp" && !has_own_jsp_servlet) add(Need::jsp, cite(name));
   }
 }
 
 void Refusals::check_class_name(const Element& element) {
   const std::string& name = element.text;
-  if (starts_bundled_tomcat(name) && element.name == "listener-class") return;
-  if (name.starts_with("org.apache.jasper.")) add(Need::jsp, cite(element));
-  if (name.starts_with("org.apache.catalina.") || name.starts_with("org.apache.tomcat.")) {
+  if (is_supplied(name) || (starts_bundled_engine(name) && element.name == "listener-class"))
+    return;
+  if (name.starts_with("org.apache.catalina.") || name.starts_with("org.apache.jasper.") ||
+      name.starts_with("org.apache.tomcat.")) {
     add(Need::tomcat, cite(element));
   }
 }
 
-void Refusals::check_context_xml(const Document& context) {
-  for (auto [name, need] : {std::pair{"Realm", Need::security},
-                            {"Valve", Need::tomcat},
-                            {"Listener", Need::tomcat},
-                            {"Resource", Need::naming},
-                            {"ResourceLink", Need::naming},
-                            {"Environment", Need::naming}}) {
-    for (const Element& element : context.root.all(name)) add(need, cite(element));
-  }
-}
-
-void Refusals::check_files(const std::filesystem::path& root, WebApp& app) {
-  if (const char* path = "WEB-INF/tomcat-web.xml"; exists(root / path)) add(Need::tomcat, path);
-  std::set<std::string> pages;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(root)) {
-    if (entry.path().extension() == ".jsp" || entry.path().extension() == ".jspx") {
-      pages.insert(entry.path().lexically_relative(root));
-    }
-  }
-  if (pages.empty()) return;
-  app.warnings.push_back(
-      fmt::format("This server does not run JSP pages, and the app has {}: {}{}.", pages.size(),
-                  *pages.begin(), pages.size() == 1 ? "" : " and others"));
+void Refusals::check_context(const Context& context) {
+  for (const std::string& guard : context.missing_guards) add(Need::guard, guard);
+  for (const AddressValve& valve : context.settings.address_valves) add(Need::guard, valve.place);
 }
 
 void Refusals::check_classes(ClassCatalog& catalog,
                              const std::vector<const classpath::Source*>& sources, WebApp& app) {
   std::set<std::string> components = component_classes(app);
-  for (const std::string& name : components) check_component(catalog, name, !app.metadata_complete);
-  for (const ScannedClass& scanned : catalog.scanned()) {
-    constexpr std::string_view kEndpoint = "jakarta.websocket.server.ServerEndpoint";
-    if (scanned.summary->has(kEndpoint)) add(Need::websocket, cite(scanned.place(), kEndpoint));
-  }
+  for (const std::string& name : components) check_component(catalog, name, app);
   bool uses_jakarta = !initializer_names(sources).empty() ||
                       std::ranges::any_of(components, [&](const std::string& name) {
-                        return is_built_on(catalog, name, "jakarta.servlet.");
+                        return catalog.is_built_on(name, "jakarta.servlet.");
                       });
   check_javax(catalog, sources, uses_jakarta, app);
 }
 
-void Refusals::check_component(ClassCatalog& catalog, const std::string& name,
-                               bool reads_annotations) {
-  if (is_built_on(catalog, name, "javax.servlet.") &&
-      !is_built_on(catalog, name, "jakarta.servlet.")) {
+void Refusals::check_component(ClassCatalog& catalog, const std::string& name, WebApp& app) {
+  if (catalog.is_built_on(name, "javax.servlet.") &&
+      !catalog.is_built_on(name, "jakarta.servlet.")) {
     add(Need::javax, name + " is built on it");
   }
-  if (!reads_annotations) return;
   for (const ClassSummary* summary : catalog.lineage(name)) {
+    const std::string& base = summary->super_name;
+    if (base.starts_with("org.apache.catalina.") && !is_supplied(base) && !catalog.find(base)) {
+      add(Need::tomcat, fmt::format("{} extends {}", summary->name, base));
+    }
+    if (app.metadata_complete) continue;
     constexpr std::string_view kSecurity = "jakarta.servlet.annotation.ServletSecurity";
     if (summary->has(kSecurity)) add(Need::security, cite(summary->name, kSecurity));
-    for (std::string_view annotation : kNamingAnnotations) {
-      if (summary->has_anywhere(annotation)) add(Need::naming, cite(summary->name, annotation));
+    for (std::string_view annotation : kFullServerAnnotations) {
+      if (!summary->has_anywhere(annotation)) continue;
+      app.warnings.push_back(cite(summary->name, annotation) +
+                             " needs a full Jakarta EE server, so nothing provides its value.");
     }
   }
 }

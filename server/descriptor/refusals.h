@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <map>
 #include <string>
 #include <vector>
@@ -16,9 +15,8 @@ namespace cattery::descriptor {
 class Refusals {
  public:
   void check_descriptor(const Document& descriptor);
-  void check_context_xml(const Document& context);
-  // These two add a warning for what the app holds but may well not need.
-  void check_files(const std::filesystem::path& root, WebApp& app);
+  void check_context(const Context& context);
+  // Adds a warning for what the app holds but may well not need.
   void check_classes(ClassCatalog& catalog, const std::vector<const classpath::Source*>& sources,
                      WebApp& app);
 
@@ -31,7 +29,7 @@ class Refusals {
   static std::string_view explain(Need need);
   void add(Need need, std::string evidence);
   void check_class_name(const Element& element);
-  void check_component(ClassCatalog& catalog, const std::string& name, bool reads_annotations);
+  void check_component(ClassCatalog& catalog, const std::string& name, WebApp& app);
   void check_javax(const ClassCatalog& catalog,
                    const std::vector<const classpath::Source*>& sources, bool uses_jakarta,
                    WebApp& app);

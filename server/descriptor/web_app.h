@@ -161,6 +161,7 @@ struct Reference {
   std::optional<std::string> mapped_name;
   std::optional<std::string> link;  // Its ejb-link, message-destination-link or persistence unit.
   std::vector<InjectionTarget> injection_targets;
+  bool from_context = false;  // Whether its value is that of an <Environment>.
 };
 
 struct DataSource {

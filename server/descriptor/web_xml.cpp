@@ -3,29 +3,20 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <set>
+
+#include "server/descriptor/declarations.h"
+#include "server/descriptor/mappings.h"
 
 namespace cattery::descriptor {
 namespace {
 
 using Words = std::set<std::string_view>;
 
-std::string in_case(std::string text, int (*convert)(int)) {
-  for (char& c : text) c = static_cast<char>(convert(static_cast<unsigned char>(c)));
-  return text;
-}
-
 std::vector<std::string> constants(const Element& parent, std::string_view child,
-                                   const Words& valid) {
+                                   std::initializer_list<std::string_view> valid) {
   std::set<std::string> found;
-  for (const Element& element : parent.all(child)) {
-    std::string constant = in_case(element.text, toupper);
-    if (!valid.contains(constant)) {
-      element.fail(fmt::format("has {:?}. Use one of {}.", element.text, fmt::join(valid, ", ")));
-    }
-    found.insert(constant);
-  }
+  for (const Element& element : parent.all(child)) found.insert(element.one_of(valid));
   return {found.begin(), found.end()};
 }
 
@@ -48,6 +39,9 @@ class DescriptorReader {
     }
     for (const Element& element : root_.all("error-page")) read_error_page(element);
     if (const Element* element = root_.find("session-config")) read_session(*element);
+    read_security(root_, app_);
+    read_jsp_config(root_, app_);
+    read_environment(root_, app_);
     warn_of_unread();
   }
 
@@ -74,7 +68,7 @@ class DescriptorReader {
     app_.response_encoding = root_.get<std::string>("response-character-encoding");
     app_.context_params = read_pairs(root_, "context-param", "param-name", "param-value");
     for (const Element& mapping : root_.all("mime-mapping")) {
-      std::string extension = in_case(mapping.require("extension").text, tolower);
+      std::string extension = lower_case(mapping.require("extension").text);
       if (extension.starts_with('.')) extension.erase(0, 1);
       app_.mime_mappings[extension] = mapping.require("mime-type").text;
     }
@@ -87,9 +81,6 @@ class DescriptorReader {
     for (const Element& list : root_.all("locale-encoding-mapping-list")) {
       app_.locale_encodings.merge(
           read_pairs(list, "locale-encoding-mapping", "locale", "encoding"));
-    }
-    for (const Element& role : root_.all("security-role")) {
-      for (const std::string& name : role.texts("role-name")) app_.roles.push_back(name);
     }
   }
 
@@ -132,6 +123,13 @@ class DescriptorReader {
     if (element.find("load-on-startup")) {
       servlet.load_on_startup = element.get<int>("load-on-startup").value_or(0);
     }
+    servlet.jsp_file = element.get<std::string>("jsp-file");
+    if (servlet.jsp_file && !servlet.jsp_file->starts_with('/')) servlet.jsp_file->insert(0, "/");
+    if (servlet.jsp_file && servlet.class_name) {
+      element.fail("has both <servlet-class> and <jsp-file>. Keep one.");
+    }
+    if (const Element* role = element.find("run-as"))
+      servlet.run_as = role->get<std::string>("role-name");
     servlet.enabled = element.get<bool>("enabled");
     servlet.role_refs = read_pairs(element, "security-role-ref", "role-name", "role-link");
     for (auto& [name, link] : servlet.role_refs) {
@@ -149,15 +147,19 @@ class DescriptorReader {
     const std::string& name = element.require("servlet-name").text;
     if (element.all("url-pattern").empty()) element.fail("needs a <url-pattern>.");
     for (const Element& pattern : element.all("url-pattern")) {
-      part_.patterns.push_back({name, pattern.text, pattern.place});
+      part_.patterns.push_back({name, decoded_pattern(pattern), pattern.place});
     }
   }
 
   void read_filter_mapping(const Element& element) {
     FilterMapping mapping{
-        element.require("filter-name").text, element.texts("url-pattern"),
+        element.require("filter-name").text,
+        {},
         element.texts("servlet-name"),
         constants(element, "dispatcher", {"ASYNC", "ERROR", "FORWARD", "INCLUDE", "REQUEST"})};
+    for (const Element& pattern : element.all("url-pattern")) {
+      mapping.url_patterns.push_back(decoded_pattern(pattern));
+    }
     if (mapping.url_patterns.empty() && mapping.servlet_names.empty()) {
       element.fail("needs a <url-pattern> or a <servlet-name>.");
     }
@@ -165,12 +167,8 @@ class DescriptorReader {
   }
 
   void read_error_page(const Element& element) {
-    const Element& location = element.require("location");
     ErrorPage page{element.get<int>("error-code"), element.get<std::string>("exception-type"),
-                   location.text};
-    if (!page.location.starts_with('/')) {
-      location.fail(fmt::format("must start with a slash, as in {:?}.", "/" + page.location));
-    }
+                   element.require("location").path()};
     if (page.error_code && page.exception_type) {
       element.fail("has both <error-code> and <exception-type>. Give each its own <error-page>.");
     }
@@ -195,9 +193,9 @@ class DescriptorReader {
   }
 
   void warn_of_unread() {
-    // These describe the app to tools, or matter only to JSP pages or enterprise beans.
-    static const Words without_effect{"comment",     "description", "display-name", "icon",
-                                      "module-name", "run-as",      "taglib",       "jsp-config"};
+    // These describe the app to tools.
+    static const Words without_effect{"comment", "description", "display-name", "icon",
+                                      "module-name"};
     for (const Element* element : root_.unread()) {
       if (without_effect.contains(element->name)) continue;
       warn(*element, "has no effect here, and is ignored. Check its spelling and its position.");
@@ -205,7 +203,7 @@ class DescriptorReader {
   }
 
   void warn(const Element& element, std::string_view problem) {
-    app_.warnings.push_back(fmt::format("{}: <{}> {}", element.place, element.name, problem));
+    app_.warnings.push_back(element.remark(problem));
   }
 
   const Document& document_;
@@ -214,6 +212,19 @@ class DescriptorReader {
   WebApp& app_;
 };
 
+// A copy of Tomcat's conf/web.xml declares the two servlets that every app has here anyway. Only
+// their parameters and further patterns count, so that neither is started before it is needed.
+void fold_into_built_ins(const std::string& name, std::string_view class_name,
+                         const Words& patterns, Part& part) {
+  const auto servlet = std::ranges::find(part.app.servlets, name, &Servlet::name);
+  if (servlet == part.app.servlets.end() || servlet->class_name != class_name) return;
+  servlet->class_name.reset();
+  servlet->load_on_startup.reset();
+  std::erase_if(part.patterns, [&](const DeclaredPattern& each) {
+    return each.servlet_name == name && patterns.contains(each.url_pattern);
+  });
+}
+
 }  // namespace
 
 Part read_descriptor(const Document& document, Rank rank) {
@@ -221,28 +232,11 @@ Part read_descriptor(const Document& document, Rank rank) {
   part.rank = rank;
   part.origin = document.file;
   DescriptorReader(document, part).read();
-  return part;
-}
-
-void read_context_xml(const Document& document, WebApp& app) {
-  // These tune Tomcat's own deployer and scanner, so an app behaves the same without them.
-  static const Words without_effect{"antiJARLocking", "antiResourceLocking", "docBase",
-                                    "path",           "reloadable",          "JarScanner",
-                                    "WatchedResource"};
-  const Element& context = document.root;
-  for (const Element& parameter : context.all("Parameter")) {
-    std::string name = parameter.attribute("name");
-    if (name.empty()) parameter.fail("needs a name attribute.");
-    if (!app.context_params.contains(name) || !parameter.flag("override", true)) {
-      app.context_params[name] = parameter.attribute("value");
-    }
+  if (rank > Rank::tomcat_web_xml) {
+    fold_into_built_ins("default", "org.apache.catalina.servlets.DefaultServlet", {"/"}, part);
+    fold_into_built_ins("jsp", "org.apache.jasper.servlet.JspServlet", {"*.jsp", "*.jspx"}, part);
   }
-  auto ignore = [&](const std::string& place, const std::string& name) {
-    if (without_effect.contains(name)) return;
-    app.warnings.push_back(fmt::format("{}: {} is a Tomcat setting, and is ignored.", place, name));
-  };
-  for (const auto& [name, value] : context.attributes) ignore(context.place, name);
-  for (const Element* element : context.unread()) ignore(element->place, element->name);
+  return part;
 }
 
 }  // namespace cattery::descriptor

@@ -9,7 +9,4 @@ namespace cattery::descriptor {
 // does not know gives a warning. Throws std::runtime_error.
 Part read_descriptor(const Document& document, Rank rank);
 
-// Lays the parameters of a META-INF/context.xml over `app`, and warns of the settings it ignores.
-void read_context_xml(const Document& document, WebApp& app);
-
 }  // namespace cattery::descriptor

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <strings.h>
 
+#include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <cstdint>
 #include <limits>
@@ -19,13 +21,13 @@ bool to_boolean(const Element& element, const std::string& text) {
 }
 
 template <class Number>
-Number to_number(const Element& element) {
-  std::string_view text = element.text;
+Number to_number(const Element& element, std::string_view given) {
+  std::string_view text = trim(given);
   if (text.starts_with('+')) text.remove_prefix(1);
   Number value = 0;
   auto [end, error] = std::from_chars(text.begin(), text.end(), value);
   if (error != std::errc() || end != text.end()) {
-    element.fail(fmt::format("has {:?} where a whole number up to {} belongs.", element.text,
+    element.fail(fmt::format("has {:?} where a whole number up to {} belongs.", given,
                              std::numeric_limits<Number>::max()));
   }
   return value;
@@ -77,7 +79,7 @@ std::optional<Value> Element::get(std::string_view child) const {
   } else if constexpr (std::is_same_v<Value, bool>) {
     return to_boolean(*element, element->text);
   } else {
-    return to_number<Value>(*element);
+    return to_number<Value>(*element, element->text);
   }
 }
 
@@ -86,9 +88,25 @@ template std::optional<bool> Element::get(std::string_view) const;
 template std::optional<int> Element::get(std::string_view) const;
 template std::optional<std::int64_t> Element::get(std::string_view) const;
 
+std::string Element::one_of(std::initializer_list<std::string_view> words,
+                            std::optional<std::string_view> given) const {
+  const std::string value(given.value_or(text));
+  for (const std::string_view word : words) {
+    if (upper_case(std::string(word)) == upper_case(value)) return std::string(word);
+  }
+  fail(fmt::format("has {:?}. Use one of {}.", value, fmt::join(words, ", ")));
+}
+
+int Element::number(std::string_view given) const { return to_number<int>(*this, given); }
+
+std::string Element::path() const {
+  if (!text.starts_with('/')) fail(fmt::format("must start with a slash, as in {:?}.", "/" + text));
+  return text;
+}
+
 std::string Element::attribute(std::string_view key) const {
   auto found = attributes.find(key);
-  return found == attributes.end() ? "" : found->second;
+  return found == attributes.end() ? "" : std::string(trim(found->second));
 }
 
 bool Element::flag(std::string_view key, bool if_absent) const {
@@ -105,8 +123,25 @@ std::vector<const Element*> Element::unread() const {
   return found;
 }
 
-void Element::fail(std::string_view problem) const {
-  throw std::runtime_error(fmt::format("{}: <{}> {}", place, name, problem));
+void Element::skip() const {
+  is_read = true;
+  for (const Element& element : children) element.skip();
+}
+
+std::string Element::remark(std::string_view problem) const {
+  return fmt::format("{}: <{}> {}", place, name, problem);
+}
+
+void Element::fail(std::string_view problem) const { throw std::runtime_error(remark(problem)); }
+
+std::string upper_case(std::string text) {
+  std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::toupper(c); });
+  return text;
+}
+
+std::string lower_case(std::string text) {
+  std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::tolower(c); });
+  return text;
 }
 
 std::string_view trim(std::string_view text) {

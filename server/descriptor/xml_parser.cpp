@@ -2,8 +2,10 @@
 #include <libxml/entities.h>
 #include <libxml/parser.h>
 
+#include <fstream>
 #include <memory>
 #include <mutex>
+#include <sstream>
 #include <stdexcept>
 
 #include "server/descriptor/xml.h"
@@ -48,9 +50,9 @@ class TreeCopier {
     for (const xmlAttr* attribute = node->properties; attribute; attribute = attribute->next) {
       if (attribute->ns) continue;
       element.attributes[std::string(view(attribute->name))] =
-          content(attribute->children, element);
+          fill_in(content(attribute->children, element), property_);
     }
-    element.text = content(node->children, element);
+    element.text = fill_in(trim(content(node->children, element)), property_);
     return element;
   }
 
@@ -58,7 +60,7 @@ class TreeCopier {
   std::string content(const xmlNode* first, Element& element) {
     std::string text;
     append(first, element, text);
-    return fill_in(trim(text), property_);
+    return text;
   }
 
   void append(const xmlNode* node, Element& element, std::string& text) {
@@ -109,6 +111,7 @@ Document parse_xml(std::string_view bytes, const std::string& file, std::string_
     auto& known = *static_cast<ParseError*>(data);
     if (error->level <= known.level || !error->message) return;
     std::string_view message = error->message;
+    if (error->code == XML_ERR_ENTITYREF_SEMICOL_MISSING) message = "an & must be written &amp;";
     known = {error->level, std::max(error->line, 1),
              std::string(message.substr(0, message.find('\n')))};
   });
@@ -128,6 +131,18 @@ Document parse_xml(std::string_view bytes, const std::string& file, std::string_
     document.root.fail(fmt::format("is the outermost element, where <{}> belongs.", root));
   }
   return document;
+}
+
+std::optional<Document> open_xml(const std::filesystem::path& folder, const std::string& path,
+                                 std::string_view root, const PropertyLookup& property) {
+  if (!exists(folder / path)) return std::nullopt;
+  std::ifstream file(folder / path, std::ios::binary);
+  if (!file || !is_regular_file(folder / path)) {
+    throw std::runtime_error(path + " is not a file that can be read. Pack the app again.");
+  }
+  std::ostringstream bytes;
+  bytes << file.rdbuf();
+  return parse_xml(bytes.view(), path, root, property);
 }
 
 }  // namespace cattery::descriptor

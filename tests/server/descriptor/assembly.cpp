@@ -18,10 +18,10 @@ WebApp AssemblyTest::assembled() const {
   auto property = [&](const std::string& name) {
     return properties.contains(name) ? std::optional(properties.at(name)) : std::nullopt;
   };
+  auto is_hidden = [](std::string_view path) { return path.starts_with("hidden/"); };
   return assemble(home / "app", *ClassPathIndex::of_app(home / "app", 17),
-                  {{lib.get(), common.get()}, property, [](std::string_view path) {
-                     return path.starts_with("hidden/");
-                   }});
+                  {{lib.get(), common.get()}, property, is_hidden, default_web_xmls},
+                  read_context(home / "app", contexts, property));
 }
 
 std::string AssemblyTest::error() const {

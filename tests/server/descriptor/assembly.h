@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "server/descriptor/web_app.h"
+#include "server/descriptor/context_xml.h"
 #include "tests/support/archives.h"
 
 namespace cattery::descriptor {
@@ -29,6 +29,8 @@ class AssemblyTest : public testing::Test {
   test::War war;
   test::Jar shared;
   Params properties;
+  ContextSources contexts;
+  std::vector<ServerFile> default_web_xmls;
 };
 
 // The binary name of a class nested in a fixture: annotated("Plain") or handled("Leaf").
