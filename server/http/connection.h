@@ -2,25 +2,25 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <mutex>
 
 #include "server/http/exchange.h"
+#include "server/http/http1_session.h"
 #include "server/http/outbox.h"
-#include "server/http/request_reader.h"
+#include "server/http/protocol.h"
 #include "server/http/site.h"
 
 namespace cattery::http {
 
-// A client's socket. Its loop waits for it between exchanges and sends what a response left behind.
-// During an exchange, whichever thread holds that reads and writes the socket itself, under
-// `mutex`.
+// A client's socket, and the waits for it. Any thread that holds the lock may read and write it;
+// the loop does what has to wait. It closes when no exchange and no wait holds it.
 class Connection : public std::enable_shared_from_this<Connection> {
  public:
-  // The most of an unread body that is worth reading to keep the connection.
-  static constexpr std::uint64_t kMostToDiscard = 2 << 20;
-
   using Lock = std::unique_lock<std::mutex>;
+  using Clock = std::chrono::steady_clock;
+  static constexpr Clock::time_point kNever = Clock::time_point::max();
 
   // Takes over `socket`, which belongs to `loop` from now on.
   static void open(Site& site, boost::asio::io_context& loop, int socket, bool ipv6);
@@ -32,40 +32,49 @@ class Connection : public std::enable_shared_from_this<Connection> {
   Site& site() const { return site_; }
   const Peer& peer() const { return peer_; }
 
+  // Has the loop run `job`, unlocked. The connection lasts until then.
+  void post(std::function<void()> job);
+  // Posts `callback`, if there is one, and leaves it empty.
+  void fire(Exchange::Callback& callback);
+
   // Everything below needs the lock.
 
-  RequestReader& reader() { return reader_; }
-  Outbox& outbox() { return outbox_; }
-
-  // Takes what the socket has, without waiting. False if that is nothing.
+  // Commits what the socket has, without waiting. False if that is nothing.
   bool receive_now();
-  // Waits, unlocked, for poll()'s `event`.
-  Io wait_for(Lock& lock, short event);
-  // Has the loop send the rest of the outbox.
-  void flush_later();
+  // Has the loop do that once there is something, and call on_input().
+  void receive_later();
+  // Has the loop call `then`, locked, once there is something. It receives nothing itself.
+  void watch_input(std::function<void()> then);
+  bool client_done_sending() const { return end_of_input_; }
 
+  Outbox& outbox() { return outbox_; }
+  // Has the loop send the rest of the outbox, and call on_sent().
+  void flush_later();
+  // Takes the result of a call to the outbox: cuts the connection, or flushes later.
+  Io sent(bool well);
+
+  // Waits, unlocked, for poll()'s `event`.
+  Io wait_for(Lock& lock, short event, bool with_timeout = true);
+  // Ends another thread's wait for input. There will be no more.
+  void stop_reading();
+
+  // When to call on_alarm(). It replaces the time set before.
+  void set_alarm(Clock::time_point when);
+
+  // Closes in good order, once the outbox is empty. The protocol gets no more input.
+  void linger();
   // Fails every wait, now and later. The client sees the connection close.
   void cut();
   bool is_cut() const { return cut_; }
-  bool client_done_sending() const { return end_of_input_; }
-  void cut_if_idle();
-
-  void exchange_ended(bool keep_alive);
+  // Why it was cut.
+  Io failure() const { return stalled_ ? Io::timed_out : Io::closed; }
+  void wind_down() { protocol_->wind_down(); }
 
  private:
-  using Clock = std::chrono::steady_clock;
-  enum class Phase { head, exchange, discard, linger };
   struct Waits;
 
-  void receive_later();
-  void on_input(std::size_t received);
-  void read_head(Lock& lock);
-  void refuse(const Refusal& refusal);
-  void after_response();
-  void discard_body();
-  void await_request();
-  void linger();
-  void set_deadline(Clock::duration from_now);
+  void drop_input();
+  void set_timer(Clock::time_point when);
   void on_timer();
 
   Site& site_;
@@ -74,16 +83,15 @@ class Connection : public std::enable_shared_from_this<Connection> {
   Peer peer_;
 
   std::mutex mutex_;
-  RequestReader reader_;
   Outbox outbox_;
-  Phase phase_ = Phase::head;
-  Clock::time_point deadline_ = Clock::time_point::max();
-  std::uint64_t discarded_ = 0;
-  bool head_begun_ = false;
-  bool has_served_ = false;
+  Http1Session http1_;
+  Protocol* protocol_ = &http1_;
+  Clock::time_point alarm_ = kNever;
+  Clock::time_point cut_at_ = kNever;  // While it waits to send, or lingers.
   bool flushing_ = false;
-  bool keep_alive_ = true;
+  bool lingering_ = false;
   bool end_of_input_ = false;
+  bool stalled_ = false;
   bool cut_ = false;
 };
 

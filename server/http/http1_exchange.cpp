@@ -8,67 +8,96 @@
 
 namespace cattery::http {
 
-Http1Exchange::Http1Exchange(std::shared_ptr<Connection> connection, RequestHead head)
-    : connection_(std::move(connection)), head_(std::move(head)) {}
+Http1Exchange::Http1Exchange(std::shared_ptr<Connection> connection, Http1Session& session,
+                             RequestHead head)
+    : WireExchange(std::move(connection), std::move(head.request)),
+      session_(session),
+      keep_alive_(head.keep_alive),
+      expects_continue_(head.expects_continue) {}
 
 Http1Exchange::~Http1Exchange() {
   if (!head_sent_) send_error(*this, 500);
   const auto lock = connection_->lock();
   if (!finished_) connection_->cut();
-  connection_->exchange_ended(head_.keep_alive);
+  session_.exchange_ended(keep_alive_);
 }
 
-void Http1Exchange::run(Pace& pace, std::function<void()> call) {
-  if (connection_->site().scheduler.run({&pace, std::move(call), shared_from_this()})) return;
-  Fields fields;
-  fields.add("Retry-After", "1");
-  send_error(*this, 503, "The server has more requests than it can take.", std::move(fields));
+std::optional<Io> Http1Exchange::input_status() {
+  if (upgrade_ended()) return Io::closed;
+  if (expects_continue_ && !head_sent_) send_interim(100, {});
+  return session_.input_status();
 }
 
 ReadResult Http1Exchange::read(std::span<char> into) {
   auto lock = connection_->lock();
-  RequestReader& reader = connection_->reader();
-  allow_body();
-  while (!connection_->is_cut()) {
-    const std::optional<std::string_view> body = reader.body();
-    if (!body) return {Io::malformed};
-    if (!body->empty() || reader.body_complete()) {
-      const std::size_t size = body->copy(into.data(), into.size());
-      reader.consume_body(size);
-      return {Io::ok, size};
-    }
-    if (connection_->receive_now()) continue;
-    const Io waited =
-        connection_->client_done_sending() ? Io::closed : connection_->wait_for(lock, POLLIN);
-    if (waited == Io::ok) continue;
-    head_.keep_alive = false;
-    return {waited};
+  std::optional<Io> status;
+  while (!(status = input_status())) {
+    reader_waits_ = true;
+    status = connection_->wait_for(lock, POLLIN, !session_.upgraded());
+    reader_waits_ = false;
+    if (status != Io::ok) break;
   }
-  return {Io::closed};
+  if (status != Io::ok) {
+    keep_alive_ = false;
+    return {*status};
+  }
+  const std::size_t size = session_.reader().body()->copy(into.data(), into.size());
+  session_.reader().consume_body(size);
+  return {Io::ok, size};
 }
 
 std::size_t Http1Exchange::available() {
   const auto lock = connection_->lock();
-  RequestReader& reader = connection_->reader();
-  const auto at_hand = [&] { return reader.body().value_or("").size(); };
-  if (at_hand() == 0 && reader.body() && !reader.body_complete()) connection_->receive_now();
-  return at_hand();
+  if (upgrade_ended() || session_.input_status() != Io::ok) return 0;
+  return session_.reader().body()->size();
 }
 
-void Http1Exchange::allow_body() {
-  if (head_sent_ || !std::exchange(head_.expects_continue, false)) return;
-  if (!connection_->outbox().send({"HTTP/1.1 100 Continue\r\n\r\n"})) connection_->cut();
-  connection_->flush_later();
-}
-
-void Http1Exchange::begin(ResponseHead head) {
+bool Http1Exchange::readable() {
   const auto lock = connection_->lock();
-  if (!head_sent_) response_ = std::move(head);
+  return input_status().has_value();
+}
+
+void Http1Exchange::when_readable(Callback callback) {
+  const auto lock = connection_->lock();
+  if (input_status()) return connection_->fire(callback);
+  session_.when_readable(std::move(callback));
+}
+
+std::optional<Fields> Http1Exchange::trailers() {
+  const auto lock = connection_->lock();
+  RequestReader& reader = session_.reader();
+  if (reader.body() != "" || !reader.body_complete()) return std::nullopt;
+  return reader.trailers();
+}
+
+Io Http1Exchange::inform(int status, const Fields& fields) {
+  const auto lock = connection_->lock();
+  if (over()) return why_over();
+  return head_sent_ || request_.version == 10 ? Io::ok : send_interim(status, fields);
+}
+
+Io Http1Exchange::send_interim(int status, const Fields& fields) {
+  if (status == 100) expects_continue_ = false;
+  const std::string line = fmt::format("HTTP/1.1 {} {}\r\n", status, reason_phrase(status));
+  return connection_->sent(connection_->outbox().send({line, fields.wire(), "\r\n"}));
+}
+
+bool Http1Exchange::upgrade(const Fields& fields) {
+  const auto lock = connection_->lock();
+  if (head_sent_ || request_.version == 10) return false;
+  if (expects_continue_) send_interim(100, {});  // RFC 9110, section 7.8.
+  head_sent_ = true;
+  keep_alive_ = false;
+  body_ = Body::open_ended;
+  const std::string head = format_head({101, fields, std::nullopt}, Persistence::unstated, false);
+  connection_->sent(connection_->outbox().send({head}));
+  session_.upgrade();
+  return true;
 }
 
 Io Http1Exchange::write(std::string_view data) {
   auto lock = connection_->lock();
-  if (over()) return Io::closed;
+  if (over()) return why_over();
   Outbox& outbox = connection_->outbox();
   Io status = send(data, false) ? Io::ok : Io::closed;
   while (status == Io::ok && !outbox.empty()) {
@@ -79,26 +108,36 @@ Io Http1Exchange::write(std::string_view data) {
   return status;
 }
 
+Io Http1Exchange::write_now(std::string_view data) {
+  const auto lock = connection_->lock();
+  return over() ? why_over() : connection_->sent(send(data, false));
+}
+
+bool Http1Exchange::writable() {
+  const auto lock = connection_->lock();
+  return over() || connection_->outbox().empty();
+}
+
+void Http1Exchange::when_writable(Callback callback) {
+  const auto lock = connection_->lock();
+  if (over() || connection_->outbox().empty()) return connection_->fire(callback);
+  session_.when_sent(std::move(callback));
+}
+
 Io Http1Exchange::finish(std::string_view data) {
   const auto lock = connection_->lock();
-  return over() ? Io::closed : end(send(data, true));
+  return over() ? why_over() : end(send(data, true));
 }
 
 Io Http1Exchange::finish(OpenFile file, std::vector<FilePart> parts) {
   const auto lock = connection_->lock();
-  if (over()) return Io::closed;
-  std::uint64_t size = 0;
-  for (const FilePart& part : parts) size += part.text.size() + part.length;
-
+  if (over()) return why_over();
+  const std::uint64_t size = size_of(parts);
   std::string before = take_head(size);
-  if (body_ == Body::none) parts.clear();
-  if (body_ == Body::counted) {
-    if (size > body_left_) return end(false);
-    body_left_ -= size;
-  }
-  if (body_ == Body::chunked) {
+  if (!admit(parts)) return end(false);
+  if (chunked_) {
     if (size > 0) before += fmt::format("{:x}\r\n", size);
-    parts.push_back({size > 0 ? "\r\n0\r\n\r\n" : "0\r\n\r\n", 0, 0});
+    parts.push_back({(size > 0 ? "\r\n" : "") + last_chunk(), 0, 0});
   }
   if (parts.empty()) parts.emplace_back();
   parts.front().text.insert(0, before);
@@ -110,65 +149,54 @@ void Http1Exchange::abort() {
   if (!finished_) connection_->cut();
 }
 
-void Http1Exchange::hold(std::shared_ptr<const void> thing) { held_.push_back(std::move(thing)); }
-
 std::string Http1Exchange::take_head(std::optional<std::uint64_t> whole_size) {
-  if (std::exchange(head_sent_, true)) return {};
-  const bool to_head = head_.request.method == "HEAD";
-  std::optional<std::uint64_t>& length = response_.content_length;
-  // An empty answer to HEAD says nothing about the size of the answer to GET.
-  if (!length && !(to_head && whole_size == 0)) length = whole_size;
-
-  if (response_.status < 200 || response_.status == 204 || response_.status == 304) {
-    length.reset();
-  } else if (response_.status == 205) {
-    length = 0;
-  } else if (length && !to_head) {
-    body_ = Body::counted;
-    body_left_ = *length;
-  } else if (!to_head) {
-    body_ = head_.request.version == 11 ? Body::chunked : Body::until_close;
-  }
-
-  head_.keep_alive = head_.keep_alive && worth_keeping_alive(whole_size.has_value());
+  if (head_sent_) return {};
+  commit_head(whole_size);
+  chunked_ = body_ == Body::open_ended && request_.version == 11;
+  keep_alive_ = keep_alive_ && worth_keeping_alive(whole_size.has_value());
   Persistence persistence = Persistence::close;
-  if (head_.keep_alive) {
-    persistence = head_.request.version == 11 ? Persistence::unstated : Persistence::keep_alive;
+  if (keep_alive_) {
+    persistence = request_.version == 11 ? Persistence::unstated : Persistence::keep_alive;
   }
-  return format_head(response_, persistence, body_ == Body::chunked);
+  return format_head(response_, persistence, chunked_);
 }
 
 bool Http1Exchange::worth_keeping_alive(bool finishing) {
-  if (response_.close || response_.status < 200 || body_ == Body::until_close) return false;
+  const bool ends_by_closing = body_ == Body::open_ended && !chunked_;
+  if (response_.close || response_.status < 200 || ends_by_closing) return false;
   if (connection_->site().closing) return false;
-  RequestReader& reader = connection_->reader();
+  RequestReader& reader = session_.reader();
   if (!reader.body()) return false;
   if (reader.body_complete()) return true;
   // A client that was never told to continue may or may not send its body.
-  if (head_.expects_continue) return false;
-  return !finishing || reader.body_outstanding().value_or(0) <= Connection::kMostToDiscard;
+  if (expects_continue_) return false;
+  return !finishing || reader.body_outstanding().value_or(0) <= Http1Session::kMostToDiscard;
+}
+
+std::string Http1Exchange::last_chunk() const {
+  return fmt::format("0\r\n{}\r\n", response_.has_trailers ? response_trailers_.wire() : "");
 }
 
 bool Http1Exchange::send(std::string_view data, bool last) {
   const std::string head = take_head(last ? std::optional(data.size()) : std::nullopt);
   Outbox& outbox = connection_->outbox();
-  if (body_ == Body::none) data = {};
-  if (body_ == Body::counted) {
-    data = data.substr(0, body_left_);
-    body_left_ -= data.size();
-  }
-  if (body_ != Body::chunked) return outbox.send({head, data});
-  if (data.empty()) return outbox.send({head, last ? "0\r\n\r\n" : ""});
-  return outbox.send(
-      {head, fmt::format("{:x}\r\n", data.size()), data, last ? "\r\n0\r\n\r\n" : "\r\n"});
+  data = admit(data);
+  if (!chunked_) return outbox.send({head, data});
+  const std::string ending = last ? last_chunk() : "";
+  if (data.empty()) return outbox.send({head, ending});
+  return outbox.send({head, fmt::format("{:x}\r\n", data.size()), data, "\r\n" + ending});
 }
 
 Io Http1Exchange::end(bool sent) {
   finished_ = true;
-  if (body_left_ > 0) head_.keep_alive = false;
-  if (!sent) connection_->cut();
-  connection_->flush_later();
-  return sent ? Io::ok : Io::closed;
+  if (body_left_ > 0) keep_alive_ = false;
+  session_.fire_callbacks();
+  const Io status = connection_->sent(sent);
+  if (session_.upgraded()) {
+    if (reader_waits_) connection_->stop_reading();
+    connection_->linger();
+  }
+  return status;
 }
 
 }  // namespace cattery::http

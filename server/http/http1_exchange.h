@@ -5,48 +5,49 @@
 #include <string>
 #include <vector>
 
-#include "server/http/connection.h"
-#include "server/http/exchange.h"
+#include "server/http/wire_exchange.h"
 
 namespace cattery::http {
 
-// An exchange in HTTP/1.1's framing. Its connection's lock guards it.
-class Http1Exchange final : public Exchange, public std::enable_shared_from_this<Http1Exchange> {
+// An exchange in HTTP/1.1's framing. Whichever thread calls it reads or writes the socket itself.
+class Http1Exchange final : public WireExchange {
  public:
-  Http1Exchange(std::shared_ptr<Connection> connection, RequestHead head);
+  Http1Exchange(std::shared_ptr<Connection> connection, Http1Session& session, RequestHead head);
   ~Http1Exchange() override;
 
-  const Request& request() const override { return head_.request; }
-  const Peer& peer() const override { return connection_->peer(); }
-  void run(Pace& pace, std::function<void()> call) override;
   ReadResult read(std::span<char> into) override;
   std::size_t available() override;
-  void begin(ResponseHead head) override;
+  bool readable() override;
+  void when_readable(Callback callback) override;
+  std::optional<Fields> trailers() override;
+  Io inform(int status, const Fields& fields) override;
+  bool upgrade(const Fields& fields) override;
   Io write(std::string_view data) override;
+  Io write_now(std::string_view data) override;
+  bool writable() override;
+  void when_writable(Callback callback) override;
   Io finish(std::string_view data) override;
   Io finish(OpenFile file, std::vector<FilePart> parts) override;
   void abort() override;
-  void hold(std::shared_ptr<const void> thing) override;
 
  private:
-  enum class Body { none, counted, chunked, until_close };
-
   bool over() const { return finished_ || connection_->is_cut(); }
-  void allow_body();
-  // The head, the first time; then nothing. `whole_size` is the body's, if it is all at hand.
+  Io why_over() const { return finished_ ? Io::closed : connection_->failure(); }
+  bool upgrade_ended() const { return finished_ && session_.upgraded(); }
+  std::optional<Io> input_status();
+  Io send_interim(int status, const Fields& fields);
+  // The head, the first time; then nothing.
   std::string take_head(std::optional<std::uint64_t> whole_size);
   bool worth_keeping_alive(bool finishing);
+  std::string last_chunk() const;
   bool send(std::string_view data, bool last);
   Io end(bool sent);
 
-  std::shared_ptr<Connection> connection_;
-  RequestHead head_;
-  ResponseHead response_;
-  std::vector<std::shared_ptr<const void>> held_;
-  Body body_ = Body::none;
-  std::uint64_t body_left_ = 0;  // When it is counted.
-  bool head_sent_ = false;
-  bool finished_ = false;
+  Http1Session& session_;
+  bool keep_alive_;
+  bool expects_continue_;
+  bool chunked_ = false;
+  bool reader_waits_ = false;
 };
 
 }  // namespace cattery::http

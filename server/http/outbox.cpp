@@ -41,6 +41,11 @@ bool Outbox::send(OpenFile file, std::vector<FilePart> parts) {
   return flush();
 }
 
+bool Outbox::close() {
+  closing_ = true;
+  return flush();
+}
+
 bool Outbox::flush() {
   while (!empty()) {
     const Progress progress = send_part(parts_.front(), parts_.size() == 1);
@@ -49,6 +54,7 @@ bool Outbox::flush() {
     text_sent_ = 0;
   }
   file_ = OpenFile();
+  if (std::exchange(closing_, false)) ::shutdown(socket_, SHUT_WR);
   return true;
 }
 

@@ -19,6 +19,8 @@ class Outbox {
   bool send(std::initializer_list<std::string_view> pieces);
   // At most once before the outbox is empty again.
   bool send(OpenFile file, std::vector<FilePart> parts);
+  // Tells the client, behind all that waits, that no more will come.
+  bool close();
   bool flush();
 
   bool empty() const { return parts_.empty(); }
@@ -31,6 +33,7 @@ class Outbox {
   std::vector<FilePart> parts_;
   std::size_t text_sent_ = 0;  // Of the first part.
   OpenFile file_;
+  bool closing_ = false;
 };
 
 }  // namespace cattery::http

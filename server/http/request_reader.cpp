@@ -48,6 +48,8 @@ class MessageParser final : public beast::http::basic_parser<true> {
     return std::move(head_);
   }
 
+  const Fields& trailers() const { return trailers_; }
+
  private:
   void refuse(int status, std::string_view reason) {
     if (!refusal_) refusal_ = Refusal{status, reason};
@@ -68,7 +70,10 @@ class MessageParser final : public beast::http::basic_parser<true> {
   }
 
   void on_field_impl(Field field, Text name, Text value, error_code&) override {
-    if (is_header_done()) return;  // A trailer.
+    if (is_header_done()) {
+      trailers_.add(name, value);
+      return;
+    }
     wire_.append(name).append(": ").append(value).append("\r\n");
     if (field == Field::host) check_host(value);
     if (field == Field::transfer_encoding) check_coding(value);
@@ -115,6 +120,7 @@ class MessageParser final : public beast::http::basic_parser<true> {
   std::string& body_;
   RequestHead head_;
   std::string wire_;
+  Fields trailers_;
   int hosts_ = 0;
   std::optional<Refusal> refusal_;
 };
@@ -150,6 +156,7 @@ struct RequestReader::State {
   std::string body;
   std::size_t body_consumed = 0;
   bool broken = false;
+  bool raw = false;
 };
 
 RequestReader::RequestReader(std::size_t max_header_size)
@@ -193,6 +200,10 @@ std::variant<NeedMore, RequestHead, Refusal> RequestReader::read_head() {
 
 std::optional<std::string_view> RequestReader::body() {
   State& state = *state_;
+  if (state.raw) {
+    state.body.append(state.text());
+    state.input.clear();
+  }
   while (!state.broken && has_input() && !body_complete()) {
     const error_code error = state.parse();
     if (!error) continue;
@@ -212,7 +223,11 @@ void RequestReader::consume_body(std::size_t size) {
   state_->body_consumed = 0;
 }
 
-bool RequestReader::body_complete() const { return state_->parser->is_done(); }
+bool RequestReader::body_complete() const { return !state_->raw && state_->parser->is_done(); }
+
+Fields RequestReader::trailers() const { return state_->parser->trailers(); }
+
+void RequestReader::stop_parsing() { state_->raw = true; }
 
 std::optional<std::uint64_t> RequestReader::body_outstanding() const {
   if (body_complete()) return 0;

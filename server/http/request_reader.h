@@ -51,6 +51,12 @@ class RequestReader {
   // How much of it the wire still owes, if the request says.
   std::optional<std::uint64_t> body_outstanding() const;
 
+  // After a complete body.
+  Fields trailers() const;
+
+  // From now on all input is body, and it is never complete.
+  void stop_parsing();
+
   // After a complete body: gets ready for the next head.
   void next_request();
 

@@ -133,7 +133,7 @@ void Server::serve(Handler handler) {
 
 bool Server::drain(std::chrono::steady_clock::time_point deadline) {
   Site& site = state_->site;
-  state_->close(&Connection::cut_if_idle);
+  state_->close(&Connection::wind_down);
   std::unique_lock lock(site.mutex);
   return site.connection_gone.wait_until(lock, deadline, [&] { return site.connections.empty(); });
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/url/grammar/alnum_chars.hpp>
 #include <boost/url/grammar/lut_chars.hpp>
+#include <charconv>
 
 #include "server/http/fields.h"
 
@@ -59,6 +60,19 @@ std::optional<std::string> parameter(std::string_view value, std::string_view na
     if (equals_ignoring_case(key, name)) return text;
   }
   return std::nullopt;
+}
+
+std::optional<std::uint16_t> parse_port(std::string_view text) {
+  std::uint16_t port = 0;
+  const char* const end = text.data() + text.size();
+  if (std::from_chars(text.data(), end, port).ptr != end || port == 0) return std::nullopt;
+  return port;
+}
+
+Authority split_authority(std::string_view text) {
+  const std::size_t colon = text.find(':', text.starts_with('[') ? text.find(']') : 0);
+  if (colon == std::string_view::npos) return {text, std::nullopt};
+  return {text.substr(0, colon), parse_port(text.substr(colon + 1))};
 }
 
 }  // namespace cattery::http::syntax

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -17,5 +18,16 @@ std::string_view take_until(std::string_view& rest, char separator);
 
 // A parameter of a value such as `form-data; name="a"`, without its quotes.
 std::optional<std::string> parameter(std::string_view value, std::string_view name);
+
+// From 1 to 65535, in digits alone.
+std::optional<std::uint16_t> parse_port(std::string_view text);
+
+struct Authority {
+  std::string_view host;  // An IPv6 address keeps its brackets.
+  std::optional<std::uint16_t> port;
+};
+
+// Takes apart a value such as "example.org:8080".
+Authority split_authority(std::string_view text);
 
 }  // namespace cattery::http::syntax

@@ -3,13 +3,31 @@
 #include <gmock/gmock.h>
 
 #include <array>
+#include <condition_variable>
 #include <csignal>
+#include <deque>
+#include <future>
+#include <mutex>
 #include <optional>
 
 #include "server/http/server.h"
 #include "tests/support/client.h"
 
 namespace cattery::http {
+
+// Hands out a callback, and tells whether that has been called.
+class Signal {
+ public:
+  Exchange::Callback callback() {
+    return [promise = promise_] { promise->set_value(); };
+  }
+  bool comes() { return future_.wait_for(std::chrono::minutes(1)) == std::future_status::ready; }
+  bool came() { return future_.wait_for(std::chrono::minutes(0)) == std::future_status::ready; }
+
+ private:
+  std::shared_ptr<std::promise<void>> promise_ = std::make_shared<std::promise<void>>();
+  std::future<void> future_ = promise_->get_future();
+};
 
 // A server on loopback whose every request is one call that may block.
 class WireTest : public testing::Test {
@@ -37,6 +55,45 @@ class WireTest : public testing::Test {
     });
   }
 
+  // Leaves each exchange to the test, which takes it with next().
+  void serve_by_hand() {
+    serve([this](const auto& exchange) {
+      const std::lock_guard lock(mutex_);
+      arrived_.push_back(exchange);
+      arrival_.notify_one();
+    });
+  }
+
+  std::shared_ptr<Exchange> next() {
+    std::unique_lock lock(mutex_);
+    if (!arrival_.wait_for(lock, std::chrono::minutes(1), [&] { return !arrived_.empty(); })) {
+      throw std::runtime_error("No request has come.");
+    }
+    auto exchange = std::move(arrived_.front());
+    arrived_.pop_front();
+    return exchange;
+  }
+
+  static std::string read_some(Exchange& exchange) {
+    std::string text(64 << 10, '\0');
+    const ReadResult read = exchange.read(text);
+    EXPECT_EQ(read.status, Io::ok);
+    return text.substr(0, read.size);
+  }
+
+  static Io read_status(Exchange& exchange) {
+    std::array<char, 1> byte{};
+    return exchange.read(byte).status;
+  }
+
+  // Writes until there is a backlog, and returns how much that took.
+  static std::size_t fill(Exchange& exchange) {
+    const std::string piece(256 << 10, 'x');
+    std::size_t size = 0;
+    for (; exchange.writable() && exchange.write_now(piece) == Io::ok;) size += piece.size();
+    return size;
+  }
+
   static void answer(Exchange& exchange, int status, std::string_view body) {
     exchange.begin({status});
     exchange.finish(body);
@@ -52,6 +109,11 @@ class WireTest : public testing::Test {
   ServerOptions options{"test", "127.0.0.1", 0, 2, 8, 100, 4096, std::chrono::minutes(1)};
   Pace pace;
   std::optional<Server> server;
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable arrival_;
+  std::deque<std::shared_ptr<Exchange>> arrived_;
 };
 
 }  // namespace cattery::http
