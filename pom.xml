@@ -120,6 +120,19 @@
               </artifactItems>
             </configuration>
           </execution>
+          <!-- Compiled against, and not shipped: users who want it put it in lib/. -->
+          <execution>
+            <id>compile</id>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>jakarta.mail</groupId>
+                  <artifactId>jakarta.mail-api</artifactId>
+                  <version>2.1.5</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
           <!-- Packed into the sample apps. -->
           <execution>
             <id>examples</id>
@@ -197,6 +210,31 @@
                   <groupId>javax.servlet</groupId>
                   <artifactId>javax.servlet-api</artifactId>
                   <version>4.0.1</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>jakarta.mail</groupId>
+                  <artifactId>jakarta.mail-api</artifactId>
+                  <version>2.1.5</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.eclipse.angus</groupId>
+                  <artifactId>angus-mail</artifactId>
+                  <version>2.0.5</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>jakarta.activation</groupId>
+                  <artifactId>jakarta.activation-api</artifactId>
+                  <version>2.1.4</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.eclipse.angus</groupId>
+                  <artifactId>angus-activation</artifactId>
+                  <version>2.0.3</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.zaxxer</groupId>
+                  <artifactId>HikariCP</artifactId>
+                  <version>7.0.2</version>
                 </artifactItem>
                 <artifactItem>
                   <groupId>javax.annotation</groupId>

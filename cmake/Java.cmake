@@ -59,6 +59,7 @@ function(java_jar jar)
 endfunction()
 
 maven_fetch(common ${CATTERY_LIB}/common)
+maven_fetch(compile ${PROJECT_BINARY_DIR}/jars/compile)
 maven_fetch(lint ${PROJECT_BINARY_DIR}/jars/lint)
 maven_fetch(bench ${PROJECT_BINARY_DIR}/jars/bench)
 
@@ -71,7 +72,8 @@ java_jar(${CATTERY_LIB}/common/cattery.jar
   DEPENDS ${PROJECT_BINARY_DIR}/common-jars.stamp common-jars)
 java_jar(${CATTERY_LIB}/container.jar
   SOURCES server/java
-  CLASSPATH ${CATTERY_LIB}/boot.jar ${CATTERY_LIB}/common/*
+  CLASSPATH ${CATTERY_LIB}/boot.jar ${CATTERY_LIB}/common/* ${PROJECT_BINARY_DIR}/jars/compile/*
   OPTIONS ${JAVAC_STRICT}
-  DEPENDS ${CATTERY_LIB}/boot.jar ${CATTERY_LIB}/common/cattery.jar)
+  DEPENDS ${CATTERY_LIB}/boot.jar ${CATTERY_LIB}/common/cattery.jar
+          ${PROJECT_BINARY_DIR}/compile-jars.stamp compile-jars)
 add_custom_target(jars DEPENDS ${CATTERY_LIB}/container.jar)

@@ -37,9 +37,7 @@ Packer pack_request(const http::Request& request, std::string_view path,
   const http::Target& target = request.target;
   Packer packer(128 + 2 * target.raw_path.size() + target.query.size() +
                 request.fields.wire().size());
-  packer.text(request.method).text(target.raw_path).text(target.query).text(target.authority);
-  packer.flag(request.version == 10).int64(request.content_length.value_or(kUnknownLength));
-  packer.flag(request.chunked).text(request.fields.wire());
+  pack_head(packer, request);
   pack_route(packer, path, match);
   return packer;
 }
