@@ -14,6 +14,7 @@
 #include "server/core/values.h"
 #include "server/http/cookies.h"
 #include "server/http/multipart.h"
+#include "server/log/log.h"
 
 namespace cattery::bridge {
 namespace exchange_natives {
@@ -22,6 +23,8 @@ namespace {
 using core::guarded;
 
 constexpr const char* kIoException = "java/io/IOException";
+
+jmethodID runnable_run = nullptr;
 
 // Bodies are copied, since the collector must be free to move an array while we wait for a client.
 // The JVM leaves a native method a few times this much stack.
@@ -33,7 +36,8 @@ using StackBuffer = std::array<char, kStackPiece>;
 struct PackedHead {
   std::int64_t content_length;
   std::int32_t status;
-  std::int32_t close;
+  std::int16_t close;
+  std::int16_t has_trailers;
 };
 
 std::shared_ptr<OpenExchange> open_of(jlong id, const char* failure = kIoException) {
@@ -82,6 +86,7 @@ http::ResponseHead unpack_head(JNIEnv* env, jbyteArray array) {
   head.fields = http::Fields::from_wire(std::move(bytes));
   if (packed.content_length >= 0) head.content_length = packed.content_length;
   head.close = packed.close != 0;
+  head.has_trailers = packed.has_trailers != 0;
   return head;
 }
 
@@ -106,7 +111,7 @@ jint available(JNIEnv* env, jclass, jlong id) {
 }
 
 void send(JNIEnv* env, jclass, jlong id, jbyteArray head, jbyteArray data, jint offset, jint length,
-          jboolean last) {
+          jboolean last, jboolean waits) {
   guarded(env, [&] {
     const auto open = open_of(id);
     http::Exchange& exchange = *open->exchange;
@@ -124,7 +129,9 @@ void send(JNIEnv* env, jclass, jlong id, jbyteArray head, jbyteArray data, jint 
       offset += size;
       length -= size;
       const std::string_view piece(buffer, size);
-      require(last && length == 0 ? exchange.finish(piece) : exchange.write(piece));
+      require(last && length == 0 ? exchange.finish(piece)
+              : waits             ? exchange.write(piece)
+                                  : exchange.write_now(piece));
     } while (length > 0);
   });
 }
@@ -143,6 +150,63 @@ void send_file(JNIEnv* env, jclass, jlong id, jbyteArray head, jstring name, jlo
   });
 }
 
+void inform(JNIEnv* env, jclass, jlong id, jbyteArray head) {
+  guarded(env, [&] {
+    const http::ResponseHead interim = unpack_head(env, head);
+    open_for_query(id)->exchange->inform(interim.status, interim.fields);
+  });
+}
+
+void upgrade(JNIEnv* env, jclass, jlong id, jbyteArray head) {
+  guarded(env, [&] {
+    if (!open_of(id)->exchange->upgrade(unpack_head(env, head).fields)) require(http::Io::closed);
+  });
+}
+
+jboolean is_ready(JNIEnv* env, jclass, jlong id, jboolean to_write) {
+  return guarded(env, [&]() -> jboolean {
+    const auto open = open_exchanges().find(id);
+    return !open || (to_write ? open->exchange->writable() : open->exchange->readable());
+  });
+}
+
+void run_callback(const core::Global<>& callback) noexcept {
+  try {
+    JNIEnv* env = core::attach();
+    env->CallVoidMethod(callback.get(), runnable_run);
+    core::check(env);
+  } catch (const std::exception& error) {
+    log::error("A waiting request could not be woken: {}", error.what());
+  }
+}
+
+// The exchange calls back at its end at the latest, so the reference cannot pin a retired app.
+jboolean when_ready(JNIEnv* env, jclass, jlong id, jboolean to_write, jobject runnable) {
+  return guarded(env, [&]() -> jboolean {
+    const auto open = open_exchanges().find(id);
+    if (!open) return JNI_FALSE;
+    http::Exchange::Callback callback = [held = std::make_shared<core::Global<>>(env, runnable)] {
+      run_callback(std::exchange(*held, {}));
+    };
+    to_write ? open->exchange->when_writable(std::move(callback))
+             : open->exchange->when_readable(std::move(callback));
+    return JNI_TRUE;
+  });
+}
+
+jbyteArray trailers(JNIEnv* env, jclass, jlong id) {
+  return guarded(env, [&]() -> jbyteArray {
+    const std::optional<http::Fields> fields = open_for_query(id)->exchange->trailers();
+    return fields ? core::to_java_bytes(env, fields->wire()).release() : nullptr;
+  });
+}
+
+void set_trailers(JNIEnv* env, jclass, jlong id, jbyteArray fields) {
+  guarded(env, [&] {
+    open_of(id)->exchange->set_trailers(http::Fields::from_wire(bytes_of(env, fields)));
+  });
+}
+
 void abort(JNIEnv* env, jclass, jlong id) {
   guarded(env, [&] {
     if (const auto open = open_exchanges().find(id)) open->exchange->abort();
@@ -157,9 +221,24 @@ jbyteArray peer(JNIEnv* env, jclass, jlong id) {
   return guarded(env, [&] {
     const auto open = open_for_query(id);
     const http::Peer& ends = open->exchange->peer();
+    const http::Request& request = open->exchange->request();
+    const http::Origin origin = http::origin_of(request, ends);
     Packer packer;
-    packer.int64(ends.connection_id).text(ends.remote_address).int32(ends.remote_port);
-    return packer.text(ends.local_address).int32(ends.local_port).to_java(env).release();
+    packer.int64(ends.connection_id).text(origin.remote_address).int32(origin.remote_port);
+    packer.text(origin.server_name).int32(origin.server_port);
+    packer.text(ends.local_address).int32(ends.local_port).int32(ends.https_port);
+    return packer.flag(ends.tls != nullptr).int32(request.stream_id).to_java(env).release();
+  });
+}
+
+jbyteArray tls(JNIEnv* env, jclass, jlong id) {
+  return guarded(env, [&]() -> jbyteArray {
+    const auto facts = open_for_query(id)->exchange->peer().tls;
+    if (!facts) return nullptr;
+    Packer packer;
+    packer.text(facts->protocol).text(facts->cipher).int32(facts->key_size).text(facts->session_id);
+    for (const std::string& certificate : facts->client_certificates) packer.text(certificate);
+    return packer.to_java(env).release();
   });
 }
 
@@ -239,18 +318,27 @@ HandleTable<OpenExchange>& open_exchanges() {
 
 void pack_head(Packer& packer, const http::Request& request) {
   const http::Target& target = request.target;
-  packer.text(request.method).text(target.raw_path).text(target.query).text(target.authority);
-  packer.flag(request.version == 10).int64(request.content_length.value_or(kUnknownLength));
+  packer.text(request.method).text(target.raw_path).text(target.query).int32(request.version);
+  packer.flag(request.secure).int64(request.content_length.value_or(kUnknownLength));
   packer.flag(request.chunked).text(request.fields.wire());
 }
 
 void bind_exchange_natives(JNIEnv* env, jclass type) {
+  exchange_natives::runnable_run =
+      core::method(env, core::find_class(env, "java/lang/Runnable").get(), "run", "()V");
   core::register_natives(
       env, type,
       {{"read", "(J[BII)I", exchange_natives::read},
        {"available", "(J)I", exchange_natives::available},
-       {"send", "(J[B[BIIZ)V", exchange_natives::send},
+       {"send", "(J[B[BIIZZ)V", exchange_natives::send},
        {"sendFile", "(J[BLjava/lang/String;JJ)V", exchange_natives::send_file},
+       {"inform", "(J[B)V", exchange_natives::inform},
+       {"upgrade", "(J[B)V", exchange_natives::upgrade},
+       {"isReady", "(JZ)Z", exchange_natives::is_ready},
+       {"whenReady", "(JZLjava/lang/Runnable;)Z", exchange_natives::when_ready},
+       {"trailers", "(J)[B", exchange_natives::trailers},
+       {"setTrailers", "(J[B)V", exchange_natives::set_trailers},
+       {"tls", "(J)[B", exchange_natives::tls},
        {"abort", "(J)V", exchange_natives::abort},
        {"release", "(J)V", exchange_natives::release},
        {"peer", "(J)[B", exchange_natives::peer},

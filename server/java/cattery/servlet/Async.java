@@ -21,6 +21,7 @@ public final class Async implements AsyncContext {
     WAIT,
     FAIL,
     TIME_OUT,
+    CALL_BACK,
     DISPATCH,
     END
   }
@@ -44,6 +45,7 @@ public final class Async implements AsyncContext {
 
   private final Cycle cycle;
   private final Object lock = new Object();
+  private final Callbacks callbacks = new Callbacks(this::wake);
   private volatile List<Subscription> subscriptions = new CopyOnWriteArrayList<>();
   private volatile ServletRequest request;
   private volatile ServletResponse response;
@@ -51,7 +53,7 @@ public final class Async implements AsyncContext {
   private State state = State.DISPATCHED;
   private boolean inStartingDispatch;
   private boolean attended = true;
-  private long waits;
+  private long rounds;
   private Future<?> timer;
   private boolean timedOut;
   private Throwable failure;
@@ -75,6 +77,7 @@ public final class Async implements AsyncContext {
       state = State.OPEN;
       inStartingDispatch = true;
       timedOut = false;
+      rounds++;
       timeout = DEFAULT_TIMEOUT_MILLIS;
       this.request = request;
       this.response = response;
@@ -104,11 +107,13 @@ public final class Async implements AsyncContext {
 
   Step next() {
     synchronized (lock) {
+      setTimer();
       inStartingDispatch = false;
       errorThread = null;
       if (state == State.DISPATCH_ASKED) {
         state = State.DISPATCHED;
         failure = null;
+        callbacks.clear();
         return Step.DISPATCH;
       } else if (state != State.OPEN) {
         state = State.COMPLETE;
@@ -117,11 +122,34 @@ public final class Async implements AsyncContext {
         return Step.FAIL;
       } else if (timedOut) {
         return Step.TIME_OUT;
+      } else if (callbacks.isDue()) {
+        return Step.CALL_BACK;
       }
       attended = false;
-      long wait = ++waits;
-      timer = timeout > 0 ? cycle.app().background().schedule(() -> timeOut(wait), timeout) : null;
       return Step.WAIT;
+    }
+  }
+
+  /** The timeout runs from the end of the starting dispatch, whatever the streams do meanwhile. */
+  private void setTimer() {
+    if (state != State.OPEN && timer != null) {
+      timer.cancel(false);
+      timer = null;
+    } else if (state == State.OPEN && inStartingDispatch && timeout > 0) {
+      long round = rounds;
+      timer = cycle.app().background().schedule(() -> timeOut(round), timeout);
+    }
+  }
+
+  Callbacks callbacks() {
+    return callbacks;
+  }
+
+  /** Returns whether the listener of a stream that has failed dealt with it. */
+  boolean tellStreams() {
+    boolean told = callbacks.fail(cycle.app().log());
+    synchronized (lock) {
+      return told && state != State.OPEN;
     }
   }
 
@@ -170,9 +198,9 @@ public final class Async implements AsyncContext {
     }
   }
 
-  private void timeOut(long wait) {
+  private void timeOut(long round) {
     synchronized (lock) {
-      if (wait == waits && !attended) {
+      if (round == rounds && state == State.OPEN) {
         timedOut = true;
         wake();
       }
@@ -180,12 +208,11 @@ public final class Async implements AsyncContext {
   }
 
   private void wake() {
-    if (!attended) {
-      attended = true;
-      if (timer != null) {
-        timer.cancel(false);
+    synchronized (lock) {
+      if (!attended) {
+        attended = true;
+        cycle.app().background().execute(cycle::resume);
       }
-      cycle.app().background().execute(cycle::resume);
     }
   }
 

@@ -1,8 +1,8 @@
 package cattery.servlet;
 
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Future;
 import java.util.concurrent.LinkedTransferQueue;
+import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -29,6 +29,7 @@ final class Background {
   }
 
   private final Application app;
+  private final Upgrades upgrades = new Upgrades();
   private final ThreadPoolExecutor workers;
   private final ScheduledThreadPoolExecutor timer;
 
@@ -62,12 +63,18 @@ final class Background {
   }
 
   /** All tasks share one thread, so {@code task} calls nothing of the app's. */
-  Future<?> schedule(Runnable task, long millis) {
+  ScheduledFuture<?> schedule(Runnable task, long millis) {
     return timer.schedule(task, millis, TimeUnit.MILLISECONDS);
+  }
+
+  /** The connections that live on these threads. */
+  Upgrades upgrades() {
+    return upgrades;
   }
 
   /** Lets running tasks end, then interrupts them. */
   void stop() {
+    upgrades.retire(false);
     timer.shutdownNow();
     workers.shutdown();
     if (!ended(workers)) {

@@ -1,6 +1,7 @@
 package cattery.servlet;
 
 import jakarta.servlet.AsyncContext;
+import jakarta.servlet.ServletException;
 import jakarta.servlet.ServletRequest;
 import jakarta.servlet.ServletResponse;
 import jakarta.servlet.UnavailableException;
@@ -13,7 +14,7 @@ import java.util.Objects;
 /**
  * One request, from the host's call to the end of its response, however many threads that takes.
  */
-final class Cycle {
+final class Cycle implements Carrier {
   private final Application app;
   private final long id;
   private final Head head;
@@ -25,6 +26,7 @@ final class Cycle {
   private volatile IOException connectionFailure;
   private Holder<?> asyncObstacle;
   private boolean showingError;
+  private Upgraded successor;
 
   Cycle(Application app, long id, Head head, Route route) {
     this.app = app;
@@ -39,7 +41,8 @@ final class Cycle {
     return app;
   }
 
-  long id() {
+  @Override
+  public long id() {
     return id;
   }
 
@@ -56,7 +59,8 @@ final class Cycle {
     return async;
   }
 
-  boolean hasEnded() {
+  @Override
+  public boolean hasEnded() {
     return ended;
   }
 
@@ -75,7 +79,7 @@ final class Cycle {
     asyncObstacle = obstacle;
   }
 
-  /** Returns whether the request has ended. If not, it releases its exchange when it does. */
+  /** Returns whether the exchange is done with. If not, it is released when it is. */
   boolean begin() {
     return attend(true);
   }
@@ -124,7 +128,38 @@ final class Cycle {
     request.replay(head.with(method, headers, body.length), body);
   }
 
-  void connectionFailed(IOException failure) {
+  @Override
+  public Callbacks callbacks() {
+    if (async == null || !async.isStarted()) {
+      throw new IllegalStateException(
+          "A stream takes a listener only after startAsync(), or on an upgraded connection");
+    }
+    return async.callbacks();
+  }
+
+  void requireUpgradable() throws ServletException {
+    requireLive();
+    if (head.version() != Head.Version.HTTP_1_1) {
+      throw new ServletException(
+          "Only HTTP/1.1 can be upgraded, and this is " + head.version().text);
+    }
+    if (successor != null || response.isCommitted()) {
+      throw new IllegalStateException("Cannot upgrade twice, or after the response is committed");
+    }
+  }
+
+  /** {@code next} gets the connection when the request ends, if the response is still a 101. */
+  void upgradeTo(Upgraded next) {
+    successor = next;
+    response.setStatus(HttpServletResponse.SC_SWITCHING_PROTOCOLS);
+  }
+
+  boolean isUpgrading() {
+    return successor != null && response.getStatus() == HttpServletResponse.SC_SWITCHING_PROTOCOLS;
+  }
+
+  @Override
+  public void connectionFailed(IOException failure) {
     connectionFailure = failure;
     if (async != null) {
       async.fail(failure);
@@ -155,6 +190,15 @@ final class Cycle {
       throw unrecovered;
     }
     end();
+    return successor == null || !handOver();
+  }
+
+  private boolean handOver() {
+    if (!response.body().hasSwitched()) {
+      successor.cancel();
+      return false;
+    }
+    successor.start();
     return true;
   }
 
@@ -167,7 +211,8 @@ final class Cycle {
         case END -> {
           return false;
         }
-        case FAIL -> recover(async.failure());
+        case FAIL -> fail(async.failure());
+        case CALL_BACK -> callBack();
         case TIME_OUT -> timeOut();
         case DISPATCH -> dispatchAgain();
       }
@@ -196,6 +241,21 @@ final class Cycle {
       async.runDispatch();
     } catch (Throwable failure) {
       log(failure);
+      recover(failure);
+    }
+  }
+
+  private void callBack() {
+    Throwable thrown = async.callbacks().runNext();
+    if (thrown != null) {
+      log(thrown);
+      fail(thrown);
+    }
+  }
+
+  /** A stream's listener hears of it first, and may answer it. */
+  private void fail(Throwable failure) {
+    if (!async.tellStreams()) {
       recover(failure);
     }
   }
@@ -249,6 +309,9 @@ final class Cycle {
   }
 
   private void showError(int status, String message, Throwable failure) {
+    if (async != null) {
+      async.callbacks().clear(); // A page writes without asking isReady().
+    }
     showingError = true;
     try {
       app.errorPages().show(this, status, message, failure);

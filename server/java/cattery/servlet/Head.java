@@ -5,32 +5,47 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 
 /**
  * A request up to its body.
  *
  * @param uri the path as it was sent
  * @param query null if there is none
- * @param authority empty unless the target was an absolute URL
+ * @param secure whether the client used HTTPS, to us or to a trusted proxy
  * @param contentLength -1 if it is unknown
  */
 record Head(
     String method,
     String uri,
     String query,
-    String authority,
-    boolean http10,
+    Version version,
+    boolean secure,
     long contentLength,
     boolean chunked,
     HeaderBlock headers) {
+
+  enum Version {
+    HTTP_1_0("HTTP/1.0"),
+    HTTP_1_1("HTTP/1.1"),
+    HTTP_2("HTTP/2.0");
+
+    final String text;
+
+    Version(String text) {
+      this.text = text;
+    }
+
+    static Version of(int number) {
+      return number == 11 ? HTTP_1_1 : number == 20 ? HTTP_2 : HTTP_1_0;
+    }
+  }
 
   static Head unpack(Unpacker in) {
     return new Head(
         in.nextText(),
         in.nextText(),
         withoutMark(in.nextText()),
-        in.nextText(),
+        Version.of(in.nextInt()),
         in.nextBoolean(),
         in.nextLong(),
         in.nextBoolean(),
@@ -43,29 +58,15 @@ record Head(
 
   /** The same target, asked for in another way. */
   Head with(String otherMethod, HeaderBlock otherHeaders, long length) {
-    return new Head(otherMethod, uri, query, authority, http10, length, false, otherHeaders);
+    return new Head(otherMethod, uri, query, version, secure, length, false, otherHeaders);
+  }
+
+  boolean mayHaveTrailers() {
+    return version == Version.HTTP_2 ? hasBody() : chunked;
   }
 
   boolean hasBody() {
     return chunked || contentLength > 0;
-  }
-
-  /** The host that the client asked for; null if it named none. */
-  String host() {
-    String both = hostAndPort();
-    return both.isEmpty() ? null : both.substring(0, hostLength(both));
-  }
-
-  int port() {
-    String both = hostAndPort();
-    int start = hostLength(both) + 1;
-    try {
-      return start < both.length()
-          ? Integer.parseUnsignedInt(both.substring(start))
-          : Urls.HTTP_PORT;
-    } catch (NumberFormatException e) {
-      throw new BadRequest("The port in the Host field is not a number");
-    }
   }
 
   /** What the client accepts, best first; the server's own locale if it names none. */
@@ -86,14 +87,5 @@ record Head(
             .map(range -> Locale.forLanguageTag(range.getRange()))
             .toList();
     return locales.isEmpty() ? List.of(Locale.getDefault()) : locales;
-  }
-
-  private String hostAndPort() {
-    return authority.isEmpty() ? Objects.requireNonNullElse(headers.first("Host"), "") : authority;
-  }
-
-  private static int hostLength(String hostAndPort) {
-    int colon = hostAndPort.lastIndexOf(':');
-    return colon > hostAndPort.lastIndexOf(']') ? colon : hostAndPort.length();
   }
 }

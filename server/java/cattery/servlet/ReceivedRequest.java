@@ -3,6 +3,7 @@ package cattery.servlet;
 import jakarta.servlet.ServletConnection;
 import jakarta.servlet.http.Cookie;
 import jakarta.servlet.http.HttpServletRequest;
+import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.HashMap;
@@ -30,6 +31,11 @@ public abstract sealed class ReceivedRequest implements HttpServletRequest permi
     this.head = head;
   }
 
+  /** Where a redirect to HTTPS leads; 0 if the server has no such port. */
+  int httpsPort() {
+    return peer().httpsPort();
+  }
+
   private Peer peer() {
     cycle.requireLive();
     if (peer == null) {
@@ -40,28 +46,27 @@ public abstract sealed class ReceivedRequest implements HttpServletRequest permi
 
   @Override
   public String getProtocol() {
-    return head().http10() ? "HTTP/1.0" : "HTTP/1.1";
+    return head().version().text;
   }
 
   @Override
   public String getScheme() {
-    return "http";
+    return isSecure() ? "https" : "http";
   }
 
   @Override
   public boolean isSecure() {
-    return peer().isSecure();
+    return head().secure();
   }
 
   @Override
   public String getServerName() {
-    String host = head().host();
-    return host != null ? host : getLocalName();
+    return peer().serverName();
   }
 
   @Override
   public int getServerPort() {
-    return head().host() != null ? head.port() : getLocalPort();
+    return peer().serverPort();
   }
 
   @Override
@@ -112,15 +117,23 @@ public abstract sealed class ReceivedRequest implements HttpServletRequest permi
 
   @Override
   public boolean isTrailerFieldsReady() {
-    return !head().chunked();
+    return !head().mayHaveTrailers() || cycle.request().content().body().trailers() != null;
   }
 
   @Override
   public Map<String, String> getTrailerFields() {
-    if (head().chunked()) {
-      throw new IllegalStateException("Cattery does not support trailer fields");
+    Map<String, String> fields = new HashMap<>();
+    if (head().mayHaveTrailers()) {
+      byte[] wire = cycle.request().content().body().trailers();
+      if (wire == null) {
+        throw new IllegalStateException("The trailer fields follow the body. Read all of it first");
+      }
+      HeaderBlock block = new HeaderBlock(wire, 0, wire.length, StandardCharsets.ISO_8859_1);
+      for (String name : block.names()) {
+        fields.put(name.toLowerCase(Locale.ROOT), String.join(",", block.all(name)));
+      }
     }
-    return new HashMap<>();
+    return fields;
   }
 
   @Override
@@ -180,6 +193,6 @@ public abstract sealed class ReceivedRequest implements HttpServletRequest permi
 
   @Override
   public String getProtocolRequestId() {
-    return "";
+    return head().version() == Head.Version.HTTP_2 ? Integer.toString(peer().streamId()) : "";
   }
 }

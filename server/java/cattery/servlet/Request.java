@@ -30,11 +30,14 @@ import java.util.Map;
  * wrapping it, so the app's own wrappers reach the target untouched.
  */
 public final class Request extends ReceivedRequest {
+  private static final int HTTPS_PORT = 443;
+
   private Dispatch dispatch;
   private Attributes attributes;
   private RequestContent content;
   private SessionTracker tracker;
   private Caller caller;
+  private boolean hasTlsAttributes;
 
   Request(Cycle cycle, Head head, Route route) {
     super(cycle, head);
@@ -79,6 +82,15 @@ public final class Request extends ReceivedRequest {
                   cycle.app().listeners().attributeChanged(this, change, name, value));
     }
     return attributes;
+  }
+
+  /** Few requests are asked about their TLS, so those attributes are made on demand. */
+  private Attributes attributesFor(String name) {
+    if (!hasTlsAttributes && name != null && name.startsWith(TlsAttributes.PREFIX)) {
+      attributes().swapAll(TlsAttributes.of(cycle.id()));
+      hasTlsAttributes = true;
+    }
+    return attributes();
   }
 
   RequestContent content() {
@@ -127,22 +139,22 @@ public final class Request extends ReceivedRequest {
 
   @Override
   public Object getAttribute(String name) {
-    return attributes().get(name);
+    return attributesFor(name).get(name);
   }
 
   @Override
   public Enumeration<String> getAttributeNames() {
-    return attributes().names();
+    return attributesFor(TlsAttributes.PREFIX).names();
   }
 
   @Override
   public void setAttribute(String name, Object value) {
-    attributes().set(name, value);
+    attributesFor(name).set(name, value);
   }
 
   @Override
   public void removeAttribute(String name) {
-    attributes().set(name, null);
+    attributesFor(name).set(name, null);
   }
 
   @Override
@@ -159,7 +171,7 @@ public final class Request extends ReceivedRequest {
   public StringBuffer getRequestURL() {
     StringBuffer url = new StringBuffer(getScheme()).append("://").append(getServerName());
     int port = getServerPort();
-    if (port != Urls.HTTP_PORT) {
+    if (port != (isSecure() ? HTTPS_PORT : Urls.HTTP_PORT)) {
       url.append(':').append(port);
     }
     return url.append(getRequestURI());
@@ -364,7 +376,10 @@ public final class Request extends ReceivedRequest {
   }
 
   @Override
-  public <T extends HttpUpgradeHandler> T upgrade(Class<T> handler) {
-    throw Failures.unsupported("protocol upgrades");
+  public <T extends HttpUpgradeHandler> T upgrade(Class<T> type) throws ServletException {
+    cycle.requireUpgradable();
+    T handler = cycle.app().instances().make(type);
+    cycle.upgradeTo(new UpgradedConnection(cycle, handler));
+    return handler;
   }
 }

@@ -28,7 +28,7 @@ final class RequestContent {
   RequestContent(Cycle cycle, Head head) {
     this.cycle = cycle;
     this.head = head;
-    body = new RequestBody(cycle, head);
+    body = new RequestBody(cycle, head.hasBody() ? head.contentLength() : 0);
   }
 
   String encoding() {

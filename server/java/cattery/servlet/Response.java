@@ -22,6 +22,7 @@ public final class Response implements HttpServletResponse {
   private static final String CONTENT_TYPE = "Content-Type";
   private static final String CONTENT_LENGTH = "Content-Length";
   private static final String SET_COOKIE = "Set-Cookie";
+  private static final int EARLY_HINTS = 103;
 
   private final Cycle cycle;
   private final ResponseHeaders headers = new ResponseHeaders();
@@ -36,6 +37,7 @@ public final class Response implements HttpServletResponse {
   private boolean streaming;
   private boolean error;
   private String errorMessage;
+  private Supplier<Map<String, String>> trailers;
 
   Response(Cycle cycle) {
     this.cycle = cycle;
@@ -55,7 +57,18 @@ public final class Response implements HttpServletResponse {
   }
 
   byte[] packHead() {
-    return headers.pack(status, getContentType(), contentLength);
+    return headers.pack(status, getContentType(), contentLength, trailers != null);
+  }
+
+  /** Null if there are to be none. A supplier that fails cuts the response short. */
+  byte[] packTrailers() throws IOException {
+    try {
+      return trailers == null ? null : ResponseHeaders.packTrailers(trailers.get());
+    } catch (RuntimeException failure) {
+      cycle.log(failure);
+      body.abort();
+      throw new IOException("The supplier of the trailer fields failed", failure);
+    }
   }
 
   boolean hasWriter() {
@@ -104,6 +117,7 @@ public final class Response implements HttpServletResponse {
     localeEncoding = null;
     writer = null;
     streaming = false;
+    trailers = null;
   }
 
   @Override
@@ -267,8 +281,13 @@ public final class Response implements HttpServletResponse {
       return;
     }
     requireUncommitted("sendError");
+    if (status == EARLY_HINTS) {
+      Exchange.inform(cycle.id(), headers.pack(status, null, -1, false));
+      return;
+    }
     if (status < SC_OK) {
-      throw Failures.unsupported("interim responses such as " + status);
+      throw new IllegalArgumentException(
+          status + " is not a final status, nor 103 for early hints");
     }
     setStatus(status);
     body.discard();
@@ -391,6 +410,15 @@ public final class Response implements HttpServletResponse {
 
   @Override
   public void setTrailerFields(Supplier<Map<String, String>> supplier) {
-    throw new IllegalStateException("Cattery does not support trailer fields");
+    requireUncommitted("setTrailerFields");
+    if (cycle.request().head().version() == Head.Version.HTTP_1_0) {
+      throw new IllegalStateException("HTTP/1.0 has no trailer fields");
+    }
+    trailers = supplier;
+  }
+
+  @Override
+  public Supplier<Map<String, String>> getTrailerFields() {
+    return trailers;
   }
 }

@@ -3,6 +3,7 @@ package cattery.servlet;
 import jakarta.servlet.ServletOutputStream;
 import jakarta.servlet.WriteListener;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Objects;
 
@@ -22,6 +23,8 @@ final class ResponseBody extends ServletOutputStream {
   private boolean headSent;
   private boolean closed;
   private boolean broken;
+  private boolean switched;
+  private WriteSide side;
 
   ResponseBody(Cycle cycle) {
     this.cycle = cycle;
@@ -33,6 +36,11 @@ final class ResponseBody extends ServletOutputStream {
 
   boolean isClosed() {
     return closed;
+  }
+
+  /** Whether a 101 has gone out, and the connection is fit for another protocol. */
+  boolean hasSwitched() {
+    return switched && !broken;
   }
 
   long written() {
@@ -54,7 +62,7 @@ final class ResponseBody extends ServletOutputStream {
 
   @Override
   public synchronized void write(int b) throws IOException {
-    if (buffered < buffer.length && written + 1 < limit() && accepts()) {
+    if (side == null && buffered < buffer.length && written + 1 < limit() && accepts()) {
       buffer[buffered++] = (byte) b;
       written++;
     } else {
@@ -68,6 +76,31 @@ final class ResponseBody extends ServletOutputStream {
     if (!accepts()) {
       return;
     }
+    requireReady();
+    append(data, offset, length);
+  }
+
+  @Override
+  public synchronized void write(ByteBuffer source) throws IOException {
+    if (source.hasArray()) {
+      write(source.array(), source.arrayOffset() + source.position(), source.remaining());
+      source.position(source.limit());
+      return;
+    }
+    if (accepts()) {
+      requireReady();
+    }
+    byte[] piece = new byte[Math.min(source.remaining(), 4 * DEFAULT_CAPACITY)];
+    while (source.hasRemaining()) {
+      int length = Math.min(source.remaining(), piece.length);
+      source.get(piece, 0, length);
+      if (accepts()) {
+        append(piece, 0, length);
+      }
+    }
+  }
+
+  private void append(byte[] data, int offset, int length) throws IOException {
     long limit = limit();
     int count = (int) Math.max(0, Math.min(length, limit - written));
     written += count;
@@ -97,6 +130,7 @@ final class ResponseBody extends ServletOutputStream {
   @Override
   public synchronized void flush() throws IOException {
     if (accepts() && (buffered > 0 || !headSent)) {
+      requireReady();
       sendBuffer(written >= limit());
     }
   }
@@ -116,7 +150,7 @@ final class ResponseBody extends ServletOutputStream {
   }
 
   synchronized void abort() {
-    if (!closed) {
+    if (!closed || switched) {
       closed = true;
       broken = true;
       Exchange.abort(cycle.id());
@@ -132,12 +166,31 @@ final class ResponseBody extends ServletOutputStream {
 
   @Override
   public boolean isReady() {
-    return true;
+    return isBlocking() || (!closed && !cycle.hasEnded() && side.isHostReady());
   }
 
   @Override
-  public void setWriteListener(WriteListener listener) {
-    throw Failures.unsupported("non-blocking I/O");
+  public synchronized void setWriteListener(WriteListener listener) {
+    Callbacks.requireFirst(listener, side);
+    side = new WriteSide(cycle, listener, this::probe);
+    side.start();
+  }
+
+  private boolean isBlocking() {
+    return side == null || !side.isActive();
+  }
+
+  private void requireReady() {
+    if (!isBlocking() && !side.isHostReady()) {
+      throw Callbacks.notReady();
+    }
+  }
+
+  private synchronized boolean probe() throws IOException {
+    if (headSent && !closed) {
+      send(EMPTY, 0, 0, false);
+    }
+    return !closed;
   }
 
   private long limit() {
@@ -164,14 +217,29 @@ final class ResponseBody extends ServletOutputStream {
   }
 
   private void send(byte[] data, int offset, int length, boolean last) throws IOException {
+    if (switched) {
+      return;
+    }
     byte[] head = headSent ? null : cycle.response().packHead();
+    byte[] trailers = last ? cycle.response().packTrailers() : null;
+    switched = !headSent && cycle.isUpgrading();
     headSent = true;
-    closed = last;
+    closed = last || switched;
     try {
-      Exchange.send(cycle.id(), head, data, offset, length, last);
+      if (switched) {
+        Exchange.upgrade(cycle.id(), head);
+        return;
+      }
+      if (trailers != null) {
+        Exchange.setTrailers(cycle.id(), trailers);
+      }
+      Exchange.send(cycle.id(), head, data, offset, length, last, isBlocking());
     } catch (IOException e) {
       closed = true;
       broken = true;
+      if (side != null) {
+        side.blame(e);
+      }
       cycle.connectionFailed(e);
       throw e;
     }

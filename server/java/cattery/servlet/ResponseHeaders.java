@@ -6,12 +6,31 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
 /** A response's header fields, in their order. Names are compared without regard to case. */
 final class ResponseHeaders {
   private record Field(String name, String value) {}
+
+  private static final Set<String> NOT_IN_TRAILERS =
+      Set.of(
+          "age",
+          "cache-control",
+          "connection",
+          "content-encoding",
+          "content-length",
+          "content-range",
+          "content-type",
+          "date",
+          "expires",
+          "location",
+          "retry-after",
+          "set-cookie",
+          "trailer",
+          "transfer-encoding",
+          "vary");
 
   private final List<Field> fields = new ArrayList<>();
 
@@ -69,10 +88,11 @@ final class ResponseHeaders {
   }
 
   /**
-   * The head as the host reads it: the status, the length, whether to close, and the fields as they
-   * go on the wire. Framing is the host's business, so the app's own is left out.
+   * The head as the host reads it: the length, the status, whether to close, whether trailers
+   * follow, and the fields as they go on the wire. Framing is the host's business, so the app's own
+   * is left out.
    */
-  byte[] pack(int status, String contentType, long contentLength) {
+  byte[] pack(int status, String contentType, long contentLength, boolean hasTrailers) {
     StringBuilder wire = new StringBuilder(64 + 48 * fields.size());
     boolean close = false;
     for (Field field : fields) {
@@ -91,9 +111,25 @@ final class ResponseHeaders {
         .order(ByteOrder.nativeOrder())
         .putLong(contentLength)
         .putInt(status)
-        .putInt(close ? 1 : 0)
+        .putShort((short) (close ? 1 : 0))
+        .putShort((short) (hasTrailers ? 1 : 0))
         .put(text)
         .array();
+  }
+
+  /** {@code given} may be null. Fields that a recipient must know before the body are dropped. */
+  static byte[] packTrailers(Map<String, String> given) {
+    ResponseHeaders checked = new ResponseHeaders();
+    if (given != null) {
+      given.forEach(checked::add);
+    }
+    StringBuilder wire = new StringBuilder();
+    for (Field field : checked.fields) {
+      if (field.value != null && !NOT_IN_TRAILERS.contains(field.name.toLowerCase(Locale.ROOT))) {
+        append(wire, field.name, field.value);
+      }
+    }
+    return wire.toString().getBytes(StandardCharsets.ISO_8859_1);
   }
 
   static void append(StringBuilder wire, String name, String value) {

@@ -31,7 +31,9 @@ import org.glassfish.tyrus.spi.UpgradeRequest;
 import org.glassfish.tyrus.spi.UpgradeResponse;
 import org.glassfish.tyrus.spi.Writer;
 
-/** A connection that an app has opened. It has a thread of its own to read, and ends with the app. */
+/**
+ * A connection that an app has opened. It has a thread of its own to read, and ends with the app.
+ */
 public final class ClientSocket extends Writer {
   private static final int HANDSHAKE_MILLIS = 30_000;
   private static final int MAX_HEAD_SIZE = 64 << 10;
