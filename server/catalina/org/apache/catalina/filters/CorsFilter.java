@@ -88,7 +88,12 @@ public class CorsFilter extends ConfiguredFilter {
       response.resetBuffer();
       return;
     }
-    addHeaders(request, response, origin);
+    if (!allowsAnyOrigin()) {
+      response.addHeader("Vary", "Origin");
+    }
+    if (kind != Kind.NOT_CORS) {
+      addHeaders(request, response, origin);
+    }
     if (kind != Kind.PRE_FLIGHT) {
       chain.doFilter(request, response);
     }
@@ -149,7 +154,7 @@ public class CorsFilter extends ConfiguredFilter {
   }
 
   private boolean allows(String origin) {
-    return allowsAnyOrigin() || (origin != null && origins.contains(origin));
+    return allowsAnyOrigin() || origins.contains(origin);
   }
 
   private static void decorate(HttpServletRequest request, Kind kind, String origin) {
@@ -163,14 +168,8 @@ public class CorsFilter extends ConfiguredFilter {
     }
   }
 
-  /** A same-origin response gets them too, since a cache may give it to a cross-origin request. */
   private void addHeaders(HttpServletRequest request, HttpServletResponse response, String origin) {
-    if (!allowsAnyOrigin()) {
-      response.addHeader("Vary", "Origin");
-    }
-    if (allows(origin)) {
-      response.setHeader("Access-Control-Allow-Origin", allowsAnyOrigin() ? "*" : origin);
-    }
+    response.setHeader("Access-Control-Allow-Origin", allowsAnyOrigin() ? "*" : origin);
     if (credentials) {
       response.setHeader("Access-Control-Allow-Credentials", "true");
     }

@@ -54,7 +54,7 @@ public class ExpiresFilter extends ConfiguredFilter {
     }
     WatchedResponse watched = new WatchedResponse(response, () -> addHeaders(response));
     chain.doFilter(request, watched);
-    if (!request.isAsyncStarted()) {
+    if (!request.isAsyncStarted() && !response.isCommitted()) {
       watched.begin();
     }
   }

@@ -8,7 +8,10 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
 
-/** Runs a step when the app has finished the headers: just before the body's first byte. */
+/**
+ * Runs a step when the app has finished the headers: before the body's first byte. An error that
+ * the app sends goes without.
+ */
 final class WatchedResponse extends HttpServletResponseWrapper {
   private final Runnable step;
   private volatile boolean begun;
@@ -32,6 +35,18 @@ final class WatchedResponse extends HttpServletResponseWrapper {
   public void flushBuffer() throws IOException {
     begin();
     super.flushBuffer();
+  }
+
+  @Override
+  public void sendError(int status) throws IOException {
+    begun = true;
+    super.sendError(status);
+  }
+
+  @Override
+  public void sendError(int status, String message) throws IOException {
+    begun = true;
+    super.sendError(status, message);
   }
 
   @Override
