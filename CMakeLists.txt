@@ -19,6 +19,8 @@ cattery_module(loaders/archive PRIVATE PkgConfig::zip)
 cattery_module(loaders/classfile)
 cattery_module(loaders/classpath PUBLIC archive PRIVATE Boost::url)
 cattery_module(loaders/delegation PUBLIC classpath)
+cattery_module(loaders/migration PUBLIC classpath
+  PRIVATE classfile LibXml2::LibXml2 OpenSSL::Crypto Threads::Threads)
 
 cattery_module(server/log PRIVATE spdlog::spdlog)
 cattery_module(server/password PRIVATE OpenSSL::Crypto)
@@ -31,7 +33,7 @@ cattery_module(server/core PUBLIC config log Boost::json PRIVATE jni ${CMAKE_DL_
 cattery_module(server/bridge PUBLIC config delegation descriptor mapping PRIVATE core jni)
 cattery_module(server/heapdump PUBLIC classfile PRIVATE Boost::headers)
 cattery_module(server/unload PUBLIC config PRIVATE core heapdump jni)
-cattery_module(server/deploy PUBLIC bridge unload PRIVATE core)
+cattery_module(server/deploy PUBLIC bridge unload PRIVATE core migration)
 cattery_module(server/admin PUBLIC deploy PRIVATE OpenSSL::Crypto)
 cattery_module(server/cli PUBLIC admin PRIVATE CLI11::CLI11)
 

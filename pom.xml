@@ -212,6 +212,26 @@
                   <version>4.0.1</version>
                 </artifactItem>
                 <artifactItem>
+                  <groupId>org.glassfish.expressly</groupId>
+                  <artifactId>expressly</artifactId>
+                  <version>6.0.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.tomcat.embed</groupId>
+                  <artifactId>tomcat-embed-core</artifactId>
+                  <version>10.1.55</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.tomcat.embed</groupId>
+                  <artifactId>tomcat-embed-el</artifactId>
+                  <version>10.1.55</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.tomcat.embed</groupId>
+                  <artifactId>tomcat-embed-jasper</artifactId>
+                  <version>10.1.55</version>
+                </artifactItem>
+                <artifactItem>
                   <groupId>jakarta.mail</groupId>
                   <artifactId>jakarta.mail-api</artifactId>
                   <version>2.1.5</version>

@@ -38,6 +38,7 @@ final class Application {
   private final Listeners listeners;
   private final Settings settings;
   private final Registry registry;
+  private final Pages pages;
   private final ErrorPages errorPages;
   private volatile Phase phase = Phase.INITIALIZERS;
   private volatile Router router;
@@ -63,6 +64,7 @@ final class Application {
     Tree model = plan.tree("model");
     settings = new Settings(this, model, plan.text("server_info"));
     registry = new Registry(this, model);
+    pages = new Pages(this, model);
     errorPages = new ErrorPages(model.trees("error_pages"));
   }
 
@@ -85,6 +87,8 @@ final class Application {
     naming.start();
     context.setAttribute(ServletContext.TEMPDIR, tempFolder().toFile());
     context.setAttribute(ServletContext.ORDERED_LIBS, model.texts("ordered_libs"));
+    starting = "A tag library";
+    pages.start(instances);
     for (Tree initializer : model.trees("initializers")) {
       starting = "Initializer " + initializer.text("class_name");
       Source.named(initializer.text("class_name"))
@@ -315,6 +319,10 @@ final class Application {
 
   Registry registry() {
     return registry;
+  }
+
+  Pages pages() {
+    return pages;
   }
 
   Listeners listeners() {

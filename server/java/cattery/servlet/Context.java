@@ -242,12 +242,12 @@ public final class Context implements ServletContext {
   @Override
   public ServletRegistration.Dynamic addJspFile(String name, String file) {
     app.requireConfigurable();
-    throw Failures.unsupported("JSP");
+    return app.pages().addJspFile(name, file);
   }
 
   @Override
   public JspConfigDescriptor getJspConfigDescriptor() {
-    return null;
+    return app.pages().config();
   }
 
   @Override

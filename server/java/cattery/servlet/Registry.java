@@ -58,6 +58,7 @@ final class Registry {
               declared.texts("url_patterns"),
               declared.texts("servlet_names")));
     }
+    servlets.computeIfAbsent(Pages.SERVLET, name -> new ServletHolder(app, name));
   }
 
   static String requireName(String name, String owner) {
@@ -134,7 +135,7 @@ final class Registry {
   }
 
   private static <H extends Holder<?>> H complete(H holder, Source source) {
-    if (holder.source() != null) {
+    if (holder.source() != null && holder.source() != Pages.IMPLICIT) {
       return null;
     }
     holder.setSource(source);
@@ -171,6 +172,7 @@ final class Registry {
     for (ServletHolder servlet : addedByCode) {
       servlet.readAnnotations();
     }
+    app.pages().addPatterns(patterns);
   }
 
   /** The filters, then the servlets that load at start-up, in their order. */

@@ -116,6 +116,7 @@ public final class ServletHolder extends Holder<Servlet>
 
   @Override
   void init(Servlet servlet) throws ServletException {
+    app.pages().prepare(servlet, this);
     servlet.init(this);
   }
 

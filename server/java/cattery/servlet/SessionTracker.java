@@ -11,6 +11,8 @@ final class SessionTracker {
   /** URLs in which a browser may find another host than java.net.URI does. */
   private static final Pattern AMBIGUOUS = Pattern.compile("^ |^///|[\\\\\\p{Cntrl}]");
 
+  private static final String SECURE_BY_FILTER =
+      "org.apache.catalina.filters.RemoteIpFilter.secure";
   private static final int HTTPS_PORT = 443;
 
   private final Cycle cycle;
@@ -174,9 +176,14 @@ final class SessionTracker {
 
   private void sendCookie() {
     if (tracks(SessionTrackingMode.COOKIE)) {
-      cycle.response().setSessionCookie(config.create(session.getId(), cycle.request().isSecure()));
+      cycle.response().setSessionCookie(config.create(session.getId(), isSecure()));
       cookieSent = true;
     }
+  }
+
+  private boolean isSecure() {
+    Request request = cycle.request();
+    return request.isSecure() || Boolean.TRUE.equals(request.getAttribute(SECURE_BY_FILTER));
   }
 
   private boolean tracks(SessionTrackingMode mode) {
