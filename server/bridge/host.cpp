@@ -88,6 +88,8 @@ void HostedApp::serve(std::shared_ptr<http::Exchange> exchange) {
   servlets_->serve(std::move(exchange));
 }
 
+void HostedApp::retire(bool is_replaced) { servlets_->retire(core::attach(), is_replaced); }
+
 void HostedApp::stop() {
   if (servlets_) servlets_->stop(core::attach());
 }

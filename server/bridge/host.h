@@ -56,6 +56,9 @@ class HostedApp {
   // As ServletApp::serve(), for any thread, even during the later steps.
   void serve(std::shared_ptr<http::Exchange> exchange);
 
+  // As ServletApp::retire(). Only for one that has started.
+  void retire(bool is_replaced);
+
   // Runs the app's code on this thread.
   void stop();
 

@@ -26,6 +26,7 @@ struct ApplicationClass {
   jmethodID create;
   jmethodID start;
   jmethodID serve;
+  jmethodID retire;
   jmethodID stop;
 };
 
@@ -113,6 +114,7 @@ void ServletApp::bind(JNIEnv* env, jobject container) {
                                                   "(JLjava/lang/ClassLoader;Ljava/util/Map;)V"),
                            .start = core::method(env, type.get(), "start", "()Ljava/lang/String;"),
                            .serve = core::method(env, type.get(), "serve", "(J[B)Z"),
+                           .retire = core::method(env, type.get(), "retire", "(Z)V"),
                            .stop = core::method(env, type.get(), "stop", "()V")};
 }
 
@@ -159,6 +161,13 @@ void ServletApp::serve(std::shared_ptr<http::Exchange> exchange) {
       OpenExchange{std::move(exchange), state.site.get(), std::move(match)});
   http::Pace& pace = state.paces[std::hash<std::string_view>{}(path) % state.paces.size()];
   current.run(pace, [&state, open] { state.call(open); });
+}
+
+void ServletApp::retire(JNIEnv* env, bool is_replaced) {
+  const auto target = state_->application_for_requests.lock(env);
+  if (!target) return;
+  env->CallVoidMethod(target.get(), application_class->retire, static_cast<jboolean>(is_replaced));
+  core::check(env);
 }
 
 void ServletApp::stop(JNIEnv* env) {

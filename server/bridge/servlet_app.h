@@ -29,6 +29,10 @@ class ServletApp {
   // called on a loop's thread and does not block. The ServletApp outlives the exchange.
   void serve(std::shared_ptr<http::Exchange> exchange);
 
+  // Starts to close the upgraded connections, which would never drain. Any thread may call it, and
+  // it does not wait.
+  void retire(JNIEnv* env, bool is_replaced);
+
   // Aborts the exchanges that are still open, hands on the sessions, then destroys the app's
   // servlets, filters and listeners on this thread. What they throw is logged.
   void stop(JNIEnv* env);

@@ -32,6 +32,7 @@ final class Application {
   private final Sessions sessions;
   private final Background background = new Background(this);
   private final Set<Cycle> asyncCycles = ConcurrentHashMap.newKeySet();
+  private final WebSockets webSockets = new WebSockets(this);
   private final Security security;
   private final Naming naming;
   private final Instances instances;
@@ -89,6 +90,8 @@ final class Application {
     context.setAttribute(ServletContext.ORDERED_LIBS, model.texts("ordered_libs"));
     starting = "A tag library";
     pages.start(instances);
+    starting = "WebSocket";
+    webSockets.start(loadHandled(model.texts("websocket_classes")));
     for (Tree initializer : model.trees("initializers")) {
       starting = "Initializer " + initializer.text("class_name");
       Source.named(initializer.text("class_name"))
@@ -151,6 +154,11 @@ final class Application {
     }
   }
 
+  /** The host sends no more requests. Any thread may call it, and it does not wait. */
+  void retire(boolean replaced) {
+    background.upgrades().retire(replaced);
+  }
+
   void stop() {
     inside(
         () -> {
@@ -161,6 +169,7 @@ final class Application {
           sessions.stop(); // First, so that a servlet that hangs in destroy() costs no session.
           registry.stop();
           listeners.stop(context);
+          webSockets.stop();
           naming.stop();
         });
   }
@@ -323,6 +332,10 @@ final class Application {
 
   Pages pages() {
     return pages;
+  }
+
+  WebSockets webSockets() {
+    return webSockets;
   }
 
   Listeners listeners() {

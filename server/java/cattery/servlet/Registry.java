@@ -81,11 +81,6 @@ final class Registry {
     return List.of(patterns);
   }
 
-  /** The container's default servlet, even if the app has taken its name. */
-  ServletHolder fileServlet() {
-    return fileServlet;
-  }
-
   ServletHolder servlet(String name) {
     return servlets.get(name);
   }
