@@ -121,7 +121,9 @@ struct LoaderTree::State {
 
 std::vector<std::string> LoaderTree::jvm_options(const std::filesystem::path& lib) {
   return {"-Djava.class.path=" + (lib / "boot.jar").string(),
-          "-Djava.util.logging.manager=cattery.loader.AppLogManager"};
+          "-Djava.util.logging.manager=cattery.loader.AppLogManager",
+          "-Djava.naming.factory.initial=cattery.loader.JndiFactory",
+          "-Djava.naming.factory.url.pkgs=org.apache.naming"};
 }
 
 LoaderTree::LoaderTree(JNIEnv* env, const std::filesystem::path& lib, const Locations& shared) {

@@ -55,7 +55,8 @@ public class IndexedClassLoader extends URLClassLoader {
 
   @Override
   protected Class<?> loadClass(String className, boolean resolve) throws ClassNotFoundException {
-    return orNotFound(lookUp(className), className);
+    Class<?> factory = JndiFactory.named(className);
+    return factory != null ? factory : orNotFound(lookUp(className), className);
   }
 
   @Override

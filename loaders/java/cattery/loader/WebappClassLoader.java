@@ -15,6 +15,12 @@ public final class WebappClassLoader extends IndexedClassLoader {
   private final LogTree logs;
   private volatile boolean retired;
 
+  /** Null until the app starts. */
+  volatile Namespace namespace;
+
+  /** The class that the app's jndi.properties names, or null. */
+  volatile String jndiFactory;
+
   WebappClassLoader(long id, String app, int generation, String[] sources, ClassLoader parent) {
     super(id, app + " generation " + generation, sources, parent);
     logs = new LogTree(app);
@@ -40,14 +46,21 @@ public final class WebappClassLoader extends IndexedClassLoader {
 
   @Override
   String explainMiss(String className) {
-    return retired
-        ? className + " (" + getName() + " has stopped, and loads nothing more)"
-        : className;
+    if (retired) {
+      return className + " (" + getName() + " has stopped, and loads nothing more)";
+    }
+    if (className.startsWith("org.apache.catalina.") || className.startsWith("org.apache.coyote.")) {
+      return className
+          + " (a class of Tomcat's that Cattery does not have; docs/catalina.md lists those that"
+          + " it has)";
+    }
+    return className;
   }
 
   // Called from C++, as the thread's context loader. Returns warnings.
   private String[] start() {
     List<String> warnings = new ArrayList<>(AppLogManager.configure(this));
+    warnings.addAll(JndiFactory.configure(this));
     warnings.addAll(List.of(Drivers.initialise(this)));
     return warnings.toArray(new String[0]);
   }

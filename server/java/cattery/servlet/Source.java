@@ -1,6 +1,5 @@
 package cattery.servlet;
 
-import jakarta.annotation.PreDestroy;
 import jakarta.servlet.ServletException;
 import java.util.Objects;
 
@@ -27,26 +26,20 @@ record Source(String className, Class<?> type, Object instance) {
     try {
       return type != null ? type : Class.forName(className, false, loader);
     } catch (ClassNotFoundException e) {
-      throw new ServletException(className + " is in neither WEB-INF/classes nor WEB-INF/lib", e);
+      throw new ServletException(
+          className.equals(e.getMessage())
+              ? className + " is in neither WEB-INF/classes nor WEB-INF/lib"
+              : "Cannot load " + e.getMessage(),
+          e);
     }
   }
 
-  <T> T obtain(Class<T> kind, ClassLoader loader) throws ServletException {
+  /** An instance that the app made is taken as it is. */
+  <T> T obtain(Class<T> kind, ClassLoader loader, Instances instances) throws ServletException {
     Class<?> loaded = load(loader);
     if (!kind.isAssignableFrom(loaded)) {
       throw new ServletException(className + " does not implement " + kind.getName());
     }
-    return kind.cast(instance != null ? instance : Instances.create(loaded));
-  }
-
-  <T> T obtain(Class<T> kind, ClassLoader loader, Instances instances) throws ServletException {
-    return obtain(kind, loader);
-  }
-
-  /** For what {@link #obtain} gave, once it is out of service. */
-  void dispose(Object obtained, AppLog log) {
-    if (instance == null) {
-      log.attempt(obtained, "@PreDestroy", () -> Instances.call(obtained, PreDestroy.class));
-    }
+    return kind.cast(instance != null ? instance : instances.make(loaded));
   }
 }
