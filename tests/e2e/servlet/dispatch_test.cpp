@@ -16,7 +16,7 @@ War files_war() {
   return servlet_war("dispatch")
       .file("plain.txt", "plain é")
       .file("index.html", "home")
-      .file("page.jsp", "<% source %>")
+      .file("page.jsp", "<%= 6 * 7 %>")
       .file("WEB-INF/view.html", "view")
       .file("filtered/index.html", "filtered home")
       .file("filtered/big.bin", std::string(100'000, 'x') + "end")
@@ -121,9 +121,7 @@ TEST_F(Dispatches, APagesSourceIsNeverSent) {
   EXPECT_EQ(server().get("/front/plain.txt").body, "plain é");
   EXPECT_THAT(server().get("/front/x").body, HasSubstr("|/x|null|null|DEFAULT|/|"));
   for (const char* target : {"/app/page.jsp", "/app/do/forward?to=/page.jsp", "/front/page.jsp"}) {
-    const Response response = server().get(target);
-    EXPECT_EQ(response.status, 501) << target;
-    EXPECT_THAT(response.body, Not(HasSubstr("<% source")));
+    EXPECT_EQ(server().get(target).body, "42") << target;
   }
 }
 

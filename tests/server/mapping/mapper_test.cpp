@@ -95,6 +95,23 @@ TEST_F(MapperTest, PrefersAWelcomeFileThatIsThere) {
   EXPECT_EQ(route("/docs/"), "4 extension [/docs/index.html][]");
 }
 
+TEST_F(MapperTest, GivesThePageServletOnlyWelcomeFilesThatAreThere) {
+  mappings_.welcome_files = {"absent.jsp", "page.jsp"};
+  mappings_.page_servlet = 1;
+  map({"*.jsp"});
+  EXPECT_EQ(route("/"), "1 extension [/page.jsp][]");
+  EXPECT_EQ(route("/docs/"), "0 default [/docs/][]");
+}
+
+TEST_F(MapperTest, GivesThePageServletTheWholePathOfAPrefix) {
+  mappings_.welcome_files = {"absent.html", "index.html"};
+  mappings_.page_servlet = 1;
+  map({"/docs/*"});
+  EXPECT_EQ(route("/docs/a.txt"), "1 path [/docs/a.txt][]");
+  EXPECT_EQ(route("/docs/"), "1 path [/docs/index.html][]");
+  EXPECT_EQ(route("/docs/more/"), "0 default [/docs/more/][]");
+}
+
 TEST_F(MapperTest, ChainsFiltersByPatternThenByName) {
   map({"/a/*"});
   mappings_.filters = {{.filter = 0, .servlets = {1}},

@@ -40,7 +40,7 @@ TEST_F(StaticFilesTest, GivesPrivateFilesToTheAppOnly) {
 }
 
 TEST_F(StaticFilesTest, NeverSendsThePageSource) {
-  EXPECT_EQ(get("/page.jsp").head.status, 501);
+  EXPECT_EQ(get("/page.jsp").head.status, 404);
   EXPECT_FALSE(get("/page.jsp", Dispatcher::forward).file);
 }
 

@@ -15,19 +15,18 @@ final class Jasper {
   private static final String SCHEMAS = "org.apache.tomcat.util.descriptor.DigesterFactory";
   private static final int PAGE_CONTEXTS_PER_THREAD = 8;
 
-  private static JspFactoryImpl factory;
   private static boolean initialised;
 
   private Jasper() {}
 
   /** For every app: frameworks ask for the factory and for a log without having a page. */
   static synchronized void installFactory() {
-    if (factory == null) {
+    if (JspFactory.getDefaultFactory() == null) {
       initialiseOutsideApps(List.of("org.apache.juli.logging.LogFactory"));
-      factory = new JspFactoryImpl();
+      JspFactoryImpl factory = new JspFactoryImpl();
       factory.setPoolSize(PAGE_CONTEXTS_PER_THREAD);
+      JspFactory.setDefaultFactory(factory);
     }
-    JspFactory.setDefaultFactory(factory);
   }
 
   /** Before the first page or tag library. */
