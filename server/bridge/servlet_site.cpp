@@ -20,6 +20,33 @@ void ServletSite::set_mappings(mapping::Mappings mappings, bool has_request_list
   has_request_listeners_ = has_request_listeners;
 }
 
+void ServletSite::set_constraints(const std::vector<std::string>& patterns,
+                                  std::vector<bool> free) {
+  // Section 13.8.3 picks a constraint as chapter 12 picks a servlet.
+  mapping::Mappings mappings;
+  for (const std::string& pattern : patterns) mappings.servlets.push_back({pattern, 0});
+  constraints_.emplace(std::move(mappings), files_.root());
+  constraint_is_free_ = std::move(free);
+}
+
+int ServletSite::constraint_at(std::string_view path) const {
+  // A servlet at "/*" gets the root without its slash too.
+  if (path.empty()) path = "/";
+  return constraints_.value().match(path, mapping::Dispatcher::forward).pattern;
+}
+
+bool ServletSite::is_guarded(std::string_view method, std::string_view path,
+                             std::string_view welcome) const {
+  if (!constraints_) return false;
+  const auto is_free = [this](std::string_view each) {
+    const int best = constraint_at(each);
+    return best < 0 || constraint_is_free_[best];
+  };
+  // Other methods may have rules of their own, and a login form is posted to a path with no file.
+  return (method != "GET" && method != "HEAD") || !is_free(path) ||
+         (!welcome.empty() && !is_free(std::string(path).append(welcome)));
+}
+
 Match ServletSite::match(std::string_view path, mapping::Dispatcher dispatcher) const {
   Match match = mapper().match(path, dispatcher);
   // A servlet at "/" counts on the container to take JSP pages, and may send any other file as it
@@ -44,7 +71,8 @@ std::optional<mapping::StaticAnswer> ServletSite::answer_alone(const http::Reque
   mapping::StaticAnswer answer;
   if (match.outcome == Match::Outcome::hidden) {
     answer.head.status = 404;
-  } else if (match.servlet == kFileServlet && match.filters.empty()) {
+  } else if (match.servlet == kFileServlet && match.filters.empty() &&
+             !is_guarded(request.method, path, match.welcome)) {
     answer = files_.answer(request, std::string(path).append(match.welcome));
   } else {
     return std::nullopt;

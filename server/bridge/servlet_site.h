@@ -26,6 +26,12 @@ class ServletSite {
 
   // Once, when the app's code can no longer change them.
   void set_mappings(mapping::Mappings mappings, bool has_request_listeners);
+  // Before that, if the app has constraints or a way to log in. The patterns are valid and
+  // distinct, and `free` says for each whether it lets anyone read.
+  void set_constraints(const std::vector<std::string>& patterns, std::vector<bool> free);
+
+  // The position of the pattern that matches `path` best; -1 if none does.
+  int constraint_at(std::string_view path) const;
 
   mapping::Match match(std::string_view path, mapping::Dispatcher dispatcher) const;
   const mapping::Mapper& mapper() const { return mapper_.value(); }
@@ -37,11 +43,15 @@ class ServletSite {
                                                     const mapping::Match& match) const;
 
  private:
+  bool is_guarded(std::string_view method, std::string_view path, std::string_view welcome) const;
+
   mapping::StaticFiles files_;
   std::vector<std::string> welcome_files_;
   bool has_error_pages_;
   bool has_request_listeners_ = false;
   std::optional<mapping::Mapper> mapper_;
+  std::optional<mapping::Mapper> constraints_;
+  std::vector<bool> constraint_is_free_;
 };
 
 HandleTable<ServletSite>& servlet_sites();

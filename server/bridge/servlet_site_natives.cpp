@@ -10,6 +10,7 @@
 #include "server/descriptor/web_app.h"
 #include "server/http/error_page.h"
 #include "server/log/log.h"
+#include "server/password/password.h"
 
 namespace cattery::bridge {
 namespace site_natives {
@@ -85,6 +86,27 @@ void set_mappings(JNIEnv* env, jclass, jlong site, jobject description) {
                                   value_to<std::vector<int>>(filter.at("servlets"))});
     }
     site_of(site)->set_mappings(std::move(mappings), tree.at("request_listeners").as_bool());
+  });
+}
+
+void set_constraints(JNIEnv* env, jclass, jlong site, jobject description) {
+  guarded(env, [&] {
+    using boost::json::value_to;
+    const boost::json::value tree = core::from_java_tree(env, description);
+    site_of(site)->set_constraints(value_to<std::vector<std::string>>(tree.at("patterns")),
+                                   value_to<std::vector<bool>>(tree.at("free")));
+  });
+}
+
+jint constraint_at(JNIEnv* env, jclass, jlong site, jstring path) {
+  return guarded(env, [&] { return site_of(site)->constraint_at(from_java_string(env, path)); });
+}
+
+jint verify_password(JNIEnv* env, jclass, jstring given, jstring stored, jstring algorithm) {
+  return guarded(env, [&] {
+    return static_cast<jint>(password::verify(from_java_string(env, given),
+                                              from_java_string(env, stored),
+                                              from_java_string(env, algorithm)));
   });
 }
 
@@ -172,6 +194,10 @@ void bind_site_natives(JNIEnv* env, jclass type) {
        {"encodePath", kText, site_natives::encode_path},
        {"isUrlPattern", "(Ljava/lang/String;)Z", site_natives::is_url_pattern},
        {"setMappings", "(JLjava/util/Map;)V", site_natives::set_mappings},
+       {"setConstraints", "(JLjava/util/Map;)V", site_natives::set_constraints},
+       {"constraintAt", "(JLjava/lang/String;)I", site_natives::constraint_at},
+       {"verifyPassword", "(Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;)I",
+        site_natives::verify_password},
        {"route", "(JLjava/lang/String;I)[B", site_natives::route},
        {"namedFilters", "(JII)[B", site_natives::named_filters},
        {"answerFile",

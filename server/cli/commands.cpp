@@ -9,10 +9,12 @@
 #include <boost/json/serialize.hpp>
 #include <csignal>
 
+#include "server/cli/hash_password.h"
 #include "server/cli/remote.h"
 #include "server/cli/run.h"
 #include "server/cli/views.h"
 #include "server/deploy/app_name.h"
+#include "server/password/password.h"
 
 namespace cattery::cli {
 namespace {
@@ -95,6 +97,28 @@ class RemoteCommands {
   bool found_fault_ = false;
 };
 
+void add_hash_password(CLI::App& program) {
+  CLI::App* command = program.add_subcommand(
+      "hash-password", "Hash a password from the terminal or standard input, for security.users");
+  CLI::Option* user =
+      command->add_option("--user")->description("With --realm, make the user's DIGEST values too");
+  CLI::Option* realm = command->add_option("--realm")->description("The app's <realm-name>");
+  user->expected(1)->needs(realm);
+  realm->expected(1)->needs(user);
+  // CLI11's own refusal would quote the argument.
+  command->allow_extras()->callback([=] {
+    if (command->remaining_size() > 0) {
+      throw CLI::ValidationError(
+          "hash-password takes only --user and --realm. Type the password when it asks, or send it "
+          "to standard input: other users can see a command's arguments.");
+    }
+    const std::string password = read_password();
+    fmt::print("{}",
+               *user ? user_settings(user->as<std::string>(), realm->as<std::string>(), password)
+                     : password::hash(password) + "\n");
+  });
+}
+
 }  // namespace
 
 int execute(int argc, char** argv) {
@@ -109,6 +133,7 @@ int execute(int argc, char** argv) {
       ->callback([&] { run(home); })
       ->add_option("--home", home, "The home; by default the current folder");
   RemoteCommands remote(program);
+  add_hash_password(program);
 
   try {
     program.parse(argc, argv);

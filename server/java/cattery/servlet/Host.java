@@ -24,6 +24,14 @@ final class Host {
 
   static native void setMappings(long site, Map<String, Object> mappings);
 
+  static native void setConstraints(long site, Map<String, Object> constraints);
+
+  /** The position of the constraints' pattern that matches best; -1 if none does. */
+  static native int constraintAt(long site, String path);
+
+  /** The ordinal of a {@link Secrets.Verdict}. */
+  static native int verifyPassword(String password, String stored, String algorithm);
+
   static native byte[] route(long site, String path, int dispatcher);
 
   static native byte[] namedFilters(long site, int servlet, int dispatcher);
