@@ -57,6 +57,9 @@ unload:
   collect_after: 5s        # From a stop to the forced collection. With null: only on request.
   walk_heap: true          # Whether a loader that survives may be searched for in the heap.
 
+servlets:
+  default_encoding: UTF-8  # Where an app names none. With null: the specification's ISO-8859-1.
+
 # Users and roles, for apps that declare a login. See docs/security.md.
 security:
   users:
@@ -74,8 +77,8 @@ naming:
 #    jdbc/shop: {url: "jdbc:postgresql://localhost/shop", username: shop, password: "${DB_PASSWORD}"}
   environment:
 
-# Settings for one app, read again when it is reloaded. Its loader, deploy and security keys are laid
-# over those above.
+# Settings for one app, read again when it is reloaded. Its loader, deploy, servlets and security
+# keys are laid over those above.
 apps:
 #  shop:
 #    loader: {parent_first: [org.slf4j]}

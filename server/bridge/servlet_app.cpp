@@ -1,8 +1,9 @@
 #include "server/bridge/servlet_app.h"
 
+#include <algorithm>
 #include <array>
 #include <atomic>
-#include <boost/json/value.hpp>
+#include <boost/json/value_from.hpp>
 #include <stdexcept>
 #include <utility>
 
@@ -25,6 +26,7 @@ struct ApplicationClass {
   core::Global<jclass> type;
   jmethodID create;
   jmethodID start;
+  jmethodID take_over;
   jmethodID serve;
   jmethodID retire;
   jmethodID stop;
@@ -41,6 +43,23 @@ Packer pack_request(const http::Request& request, std::string_view path,
   pack_head(packer, request);
   pack_route(packer, path, match);
   return packer;
+}
+
+boost::json::value describe(const AppPlan& plan, const SessionSeat& seat) {
+  const config::AppSettings& settings = plan.settings;
+  // The wait is a part of the app's stop, so it must leave time for the rest.
+  const auto wait_for_visitors =
+      std::min(settings.deploy.drain_timeout, settings.deploy.stop_timeout / 2);
+  return {{"name", plan.name},
+          {"context_path", plan.context_path},
+          {"temp", plan.temp.native()},
+          {"session_seat", seat.id()},
+          {"server_info", "Cattery/" CATTERY_VERSION},
+          {"default_encoding", boost::json::value_from(settings.servlets.default_encoding)},
+          {"wait_for_visitors", wait_for_visitors.count()},
+          {"model", descriptor::to_json(*plan.model)},
+          {"security", config::to_json(settings.security)},
+          {"naming", config::to_json(settings.naming)}};
 }
 
 }  // namespace
@@ -113,6 +132,7 @@ void ServletApp::bind(JNIEnv* env, jobject container) {
                            .create = core::method(env, type.get(), "<init>",
                                                   "(JLjava/lang/ClassLoader;Ljava/util/Map;)V"),
                            .start = core::method(env, type.get(), "start", "()Ljava/lang/String;"),
+                           .take_over = core::method(env, type.get(), "takeOver", "()V"),
                            .serve = core::method(env, type.get(), "serve", "(J[B)Z"),
                            .retire = core::method(env, type.get(), "retire", "(Z)V"),
                            .stop = core::method(env, type.get(), "stop", "()V")};
@@ -120,15 +140,7 @@ void ServletApp::bind(JNIEnv* env, jobject container) {
 
 ServletApp::ServletApp(JNIEnv* env, const AppPlan& plan, jobject loader)
     : state_(std::make_shared<State>(plan)) {
-  const auto description =
-      core::to_java_tree(env, {{"name", plan.name},
-                               {"context_path", plan.context_path},
-                               {"temp", plan.temp.native()},
-                               {"session_seat", state_->seat.id()},
-                               {"server_info", "Cattery/" CATTERY_VERSION},
-                               {"model", descriptor::to_json(*plan.model)},
-                               {"security", config::to_json(plan.settings.security)},
-                               {"naming", config::to_json(plan.settings.naming)}});
+  const auto description = core::to_java_tree(env, describe(plan, state_->seat));
   const auto application = core::take(
       env, env->NewObject(application_class->type.get(), application_class->create,
                           static_cast<jlong>(state_->site_id), loader, description.get()));
@@ -146,7 +158,11 @@ ServletApp::ServletApp(JNIEnv* env, const AppPlan& plan, jobject loader)
 
 ServletApp::~ServletApp() = default;
 
-void ServletApp::take_sessions(JNIEnv* env) { state_->seat.join(env, state_->application.get()); }
+void ServletApp::take_sessions(JNIEnv* env) {
+  state_->seat.join(env, state_->application.get());
+  env->CallVoidMethod(state_->application.get(), application_class->take_over);
+  core::check(env);
+}
 
 void ServletApp::serve(std::shared_ptr<http::Exchange> exchange) {
   State& state = *state_;

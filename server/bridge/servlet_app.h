@@ -22,7 +22,8 @@ class ServletApp {
   // After stop(), or a failed start, nothing of ours refers to the app's objects.
   ~ServletApp();
 
-  // Gives it the sessions of earlier generations. Once, when it is certain to serve.
+  // Gives it the sessions of earlier generations, and their place among the other apps. Once, when
+  // it is certain to serve.
   void take_sessions(JNIEnv* env);
 
   // Takes a request whose path is the context path or below it. As for any http::Handler, it is

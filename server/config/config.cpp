@@ -90,6 +90,12 @@ void read_section(const Setting& section, Unload& unload) {
   });
 }
 
+void read_section(const Setting& section, Servlets& servlets) {
+  section.read({
+      {"default_encoding", servlets.default_encoding, parse::nullable(parse::text)},
+  });
+}
+
 template <class Section, class... Context>
 Key section_key(std::string_view name, Section& section, const Context&... context) {
   return {name, [&section, context...](const Setting& setting) {
@@ -111,6 +117,7 @@ void read_apps(const Setting& section, Config& config, const Names& repairs) {
     entry.read({
         section_key("loader", app.loader),
         section_key("deploy", app.deploy, repairs),
+        section_key("servlets", app.servlets),
         section_key("security", app.security),
         section_key("naming", app.naming, Scope::app),
         {"source", app.source, parse::nullable(parse::path)},
@@ -150,6 +157,7 @@ Config load(const std::filesystem::path& home, const Names& repairs) {
           section_key("loader", config.defaults.loader),
           section_key("deploy", config.defaults.deploy, repairs),
           section_key("unload", config.unload),
+          section_key("servlets", config.defaults.servlets),
           section_key("security", config.defaults.security),
           section_key("naming", config.naming, Scope::shared),
           // After their defaults.

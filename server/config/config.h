@@ -104,10 +104,18 @@ struct Unload {
   bool operator==(const Unload&) const = default;
 };
 
+struct Servlets {
+  // Of requests and responses, where the app names none. With none, ISO-8859-1 applies unnamed.
+  std::optional<std::string> default_encoding = "UTF-8";
+
+  bool operator==(const Servlets&) const = default;
+};
+
 // What can be set for all apps, and for one.
 struct AppSettings {
   Loader loader;
   Deploy deploy;
+  Servlets servlets;
   Security security;
 
   // These are for one app only.

@@ -1,6 +1,7 @@
 #include "server/unload/repairs.h"
 
 #include "server/unload/repairs/defaults.h"
+#include "server/unload/repairs/jasper.h"
 #include "server/unload/repairs/registries.h"
 #include "server/unload/repairs/threads.h"
 
@@ -41,6 +42,7 @@ constexpr Repair kRepairs[] = {
 
     {"bean-caches", flush_bean_caches},
     {"resource-bundles", flush_resource_bundles},
+    {"jasper", release_jasper},
     {"lookup-tables", flush_lookup_tables},
     {"idle-connections", close_idle_connections},
 

@@ -54,7 +54,7 @@ TEST_F(Responses, CookiesCarryTheirAttributes) {
   const Response response = get("/do/cookies");
   EXPECT_THAT(response.all("Set-Cookie"),
               ElementsAre("full=1; HttpOnly; Path=/p; SameSite=Lax",
-                          "gone=; Max-Age=0; Expires=Thu, 01 Jan 1970 00:00:00 GMT"));
+                          "gone=; Expires=Thu, 01 Jan 1970 00:00:00 GMT"));
   EXPECT_EQ(response.body, "IllegalArgumentException");
 }
 

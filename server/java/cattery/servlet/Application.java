@@ -33,6 +33,7 @@ final class Application {
   private final Background background = new Background(this);
   private final Set<Cycle> asyncCycles = ConcurrentHashMap.newKeySet();
   private final WebSockets webSockets = new WebSockets(this);
+  private final Visitors visitors = new Visitors();
   private final Security security;
   private final Naming naming;
   private final Instances instances;
@@ -63,7 +64,7 @@ final class Application {
     listeners = new Listeners(log, instances);
     sessions = new Sessions(this, plan.number("session_seat"));
     Tree model = plan.tree("model");
-    settings = new Settings(this, model, plan.text("server_info"));
+    settings = new Settings(this, model, plan);
     registry = new Registry(this, model);
     pages = new Pages(this, model);
     errorPages = new ErrorPages(model.trees("error_pages"));
@@ -143,6 +144,11 @@ final class Application {
     return classes.isEmpty() ? null : classes;
   }
 
+  /** From now on it is the generation that other apps reach. */
+  void takeOver() {
+    Neighbours.join(this);
+  }
+
   /** Returns whether the request has ended. */
   boolean serve(long exchange, byte[] packed) {
     ClassLoader outer = enter();
@@ -160,6 +166,8 @@ final class Application {
   }
 
   void stop() {
+    Neighbours.leave(this);
+    log.attempt(visitors, "close", () -> visitors.close(plan.number("wait_for_visitors")));
     inside(
         () -> {
           asyncCycles.forEach(
@@ -184,7 +192,7 @@ final class Application {
   }
 
   /** Every way into the app passes here. */
-  private ClassLoader enter() {
+  ClassLoader enter() {
     Thread thread = Thread.currentThread();
     ClassLoader outer = thread.getContextClassLoader();
     thread.setContextClassLoader(loader);
@@ -336,6 +344,10 @@ final class Application {
 
   WebSockets webSockets() {
     return webSockets;
+  }
+
+  Visitors visitors() {
+    return visitors;
   }
 
   Listeners listeners() {

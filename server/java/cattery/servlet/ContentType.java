@@ -2,6 +2,7 @@ package cattery.servlet;
 
 import java.io.UnsupportedEncodingException;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 
 /**
  * A Content-Type with its charset taken out.
@@ -32,9 +33,10 @@ record ContentType(String rest, String charset) {
         && value.substring(0, semicolon(value, 0)).strip().equalsIgnoreCase(mediaType);
   }
 
+  /** Null stands for the specification's default. */
   static Charset charsetNamed(String name) throws UnsupportedEncodingException {
     try {
-      return Charset.forName(name);
+      return name == null ? StandardCharsets.ISO_8859_1 : Charset.forName(name);
     } catch (IllegalArgumentException e) {
       throw new UnsupportedEncodingException(name);
     }

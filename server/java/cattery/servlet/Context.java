@@ -34,6 +34,10 @@ public final class Context implements ServletContext {
             (change, name, value) -> app.listeners().attributeChanged(this, change, name, value));
   }
 
+  Application app() {
+    return app;
+  }
+
   private Registry registry() {
     app.requireDeclaredCaller();
     return app.registry();
@@ -51,8 +55,7 @@ public final class Context implements ServletContext {
 
   @Override
   public ServletContext getContext(String path) {
-    // Below "/", any path may be another app's.
-    return (getContextPath().isEmpty() ? "/".equals(path) : app.owns(path)) ? this : null;
+    return Neighbours.contextOf(app, path);
   }
 
   @Override
@@ -321,7 +324,7 @@ public final class Context implements ServletContext {
 
   @Override
   public String getResponseCharacterEncoding() {
-    return app.settings().responseEncoding();
+    return app.settings().namedResponseEncoding();
   }
 
   @Override

@@ -25,10 +25,6 @@ final class Cookies {
     return cookies.toArray(new Cookie[0]);
   }
 
-  static String format(Cookie cookie) {
-    return format(cookie, Map.of());
-  }
-
   /**
    * The value of a Set-Cookie field, with those of the {@code defaults} that the cookie lacks. What
    * could pass for another attribute is refused.
@@ -43,14 +39,23 @@ final class Cookies {
               + " Encode it, for example with URLEncoder");
     }
     StringBuilder field = new StringBuilder(cookie.getName()).append('=').append(value);
-    cookie.getAttributes().forEach((name, text) -> appendAttribute(field, name, text));
+    int maxAge = cookie.getMaxAge();
+    boolean expired = maxAge == 0 && cookie.getAttribute("Expires") == null;
+    cookie
+        .getAttributes()
+        .forEach(
+            (name, text) -> {
+              // RFC 6265 has servers send no Max-Age of 0. The Expires below says the same.
+              if (!(expired && name.equalsIgnoreCase("Max-Age"))) {
+                appendAttribute(field, name, text);
+              }
+            });
     defaults.forEach(
         (name, text) -> {
           if (cookie.getAttribute(name) == null) {
             appendAttribute(field, name, text);
           }
         });
-    int maxAge = cookie.getMaxAge();
     if (maxAge >= 0 && cookie.getAttribute("Expires") == null) {
       long expiry = maxAge == 0 ? 0 : System.currentTimeMillis() + maxAge * 1000L;
       appendAttribute(field, "Expires", HttpDates.format(expiry));

@@ -84,6 +84,16 @@ final class Dispatch {
     return servlet;
   }
 
+  /** The app that runs. */
+  Application app() {
+    return servlet.app;
+  }
+
+  /** The app whose paths the request shows. It differs inside an include of another app. */
+  Application pathApp() {
+    return route.servlet().app;
+  }
+
   /** The latest dispatch that was the container's, not a forward or an include. */
   Dispatch byContainer() {
     return type == DispatcherType.REQUEST || type == DispatcherType.ASYNC

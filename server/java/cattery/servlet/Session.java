@@ -8,6 +8,7 @@ import java.io.Serializable;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
 /** A session. Its state has a lock of its own, since apps synchronise on the session itself. */
@@ -25,6 +26,7 @@ public final class Session implements HttpSession {
   private final Sessions sessions;
   private final Attributes attributes;
   private final Object lock = new Object();
+  private final AtomicBoolean announced = new AtomicBoolean();
   private volatile long created = System.currentTimeMillis();
   private volatile State state = State.LIVE;
   private volatile String id;
@@ -58,7 +60,15 @@ public final class Session implements HttpSession {
     this(app, "", 0);
     users = 0;
     joined = true;
+    announced.set(true);
     link = new SessionLink(app, this, key, true);
+  }
+
+  /** Tells the listeners of its creation, the first time. */
+  void announce() {
+    if (!announced.getAndSet(true)) {
+      app.listeners().sessionCreated(this);
+    }
   }
 
   Attributes attributes() {
@@ -152,7 +162,7 @@ public final class Session implements HttpSession {
     if (!next.equals(old)) {
       id = next;
       sessions.store().put(next, this);
-      sessions.store().remove(old);
+      sessions.store().remove(old, this);
     }
   }
 
@@ -196,7 +206,7 @@ public final class Session implements HttpSession {
     app.listeners().sessionDestroyed(this);
     synchronized (lock) {
       state = State.ENDED;
-      sessions.store().remove(id);
+      sessions.store().remove(id, this);
     }
     attributes.names().asIterator().forEachRemaining(name -> bind(name, null));
   }
@@ -292,7 +302,7 @@ public final class Session implements HttpSession {
       }
       state = State.ENDED;
       unlink();
-      sessions.store().remove(id);
+      sessions.store().remove(id, this);
     }
     for (String name : Collections.list(attributes.names())) {
       if (shared.hasMoved(name)) {

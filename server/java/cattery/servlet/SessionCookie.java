@@ -35,6 +35,11 @@ public final class SessionCookie implements SessionCookieConfig {
     return ";" + (cookieName().equals(DEFAULT_NAME) ? "jsessionid" : cookieName()) + "=";
   }
 
+  /** Whether context.xml makes it the cookie of every app. */
+  boolean isShared() {
+    return "/".equals(context.text("session_cookie_path"));
+  }
+
   /** Better to fail at the start than at each login. */
   void check() {
     Cookies.format(create("", false), app.settings().cookieDefaults());

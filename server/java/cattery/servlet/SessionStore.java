@@ -32,8 +32,13 @@ final class SessionStore {
     sessions.put(id, session);
   }
 
-  void remove(String id) {
-    sessions.remove(id);
+  /** Returns the one that has the id already, or null. */
+  Session putIfAbsent(String id, Session session) {
+    return sessions.putIfAbsent(id, session);
+  }
+
+  void remove(String id, Session session) {
+    sessions.remove(id, session);
   }
 
   synchronized String newId() {

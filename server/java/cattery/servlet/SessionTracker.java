@@ -13,6 +13,7 @@ final class SessionTracker {
 
   private static final String SECURE_BY_FILTER =
       "org.apache.catalina.filters.RemoteIpFilter.secure";
+  private static final String TLS_SESSION = "jakarta.servlet.request.ssl_session_id";
   private static final int HTTPS_PORT = 443;
 
   private final Cycle cycle;
@@ -32,6 +33,11 @@ final class SessionTracker {
     }
     if (requestedId == null && tracks(SessionTrackingMode.URL)) {
       readUrl();
+    }
+    if (tracks(SessionTrackingMode.SSL)
+        && cycle.request().getAttribute(TLS_SESSION) instanceof String id
+        && !id.isEmpty()) {
+      offer(id, SessionTrackingMode.SSL);
     }
   }
 
@@ -88,18 +94,32 @@ final class SessionTracker {
         return session;
       }
       requireRoomForCookie("create a session");
-      created = app.sessions().create();
+      created = app.sessions().create(idForNew());
       session = created;
       sendCookie();
     }
-    app.listeners().sessionCreated(created);
+    created.announce();
     return created;
+  }
+
+  private String idForNew() {
+    // Apps whose cookies have the same path overwrite each other's, unless they agree on the id.
+    boolean agreed =
+        source == SessionTrackingMode.COOKIE
+            && config.isShared()
+            && Neighbours.anyHasSession(requestedId);
+    return agreed || source == SessionTrackingMode.SSL
+        ? requestedId
+        : app.sessions().store().newId();
   }
 
   String changeId() {
     Session current = session(false);
     if (current == null) {
       throw new IllegalStateException("The request has no session whose id could change");
+    }
+    if (source == SessionTrackingMode.SSL) {
+      return current.getId(); // No one can plant this id, and no other would be found again.
     }
     requireRoomForCookie("change a session's id");
     String old = current.changeId();

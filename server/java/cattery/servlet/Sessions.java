@@ -42,14 +42,24 @@ final class Sessions {
   }
 
   /**
-   * The caller must release it, and tell the listeners once it can be found through the request.
+   * A new session, unless another request was quicker with the id. The caller must release it, and
+   * announce it once it can be found through the request.
    */
-  Session create() {
+  Session create(String id) {
     int seconds = (int) Math.min(Integer.MAX_VALUE, app.settings().sessionMinutes() * 60L);
-    Session session = new Session(app, store.newId(), seconds);
-    store.put(session.getId(), session);
+    Session session = new Session(app, id, seconds);
+    for (Session other; (other = store.putIfAbsent(id, session)) != null; store.remove(id, other)) {
+      if (acquire(other, id) != null) {
+        return other;
+      }
+    }
     planSweep();
     return session;
+  }
+
+  /** Whether it has such a session. That does not count as an access. */
+  boolean has(String id) {
+    return store.find(id) != null || inheriting && Ledger.find(seat, id) != 0;
   }
 
   /** Null unless it is live. Otherwise it does not expire until the caller releases it. */

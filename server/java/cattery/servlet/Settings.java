@@ -2,6 +2,7 @@ package cattery.servlet;
 
 import jakarta.servlet.SessionTrackingMode;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
@@ -14,6 +15,7 @@ import java.util.stream.Collectors;
 final class Settings {
   private final Tree model;
   private final String serverInfo;
+  private final String defaultEncoding;
   private final Map<String, String> initParameters;
   private final Map<String, String> localeEncodings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Map<String, String> cookieDefaults = new TreeMap<>();
@@ -23,9 +25,10 @@ final class Settings {
   private String requestEncoding;
   private String responseEncoding;
 
-  Settings(Application app, Tree model, String serverInfo) {
+  Settings(Application app, Tree model, Tree plan) {
     this.model = model;
-    this.serverInfo = serverInfo;
+    serverInfo = plan.text("server_info");
+    defaultEncoding = plan.text("default_encoding");
     initParameters = model.params("context_params");
     model
         .params("locale_encodings")
@@ -73,6 +76,10 @@ final class Settings {
     return model.tree("context").flag("cross_context", false);
   }
 
+  boolean relativeRedirects() {
+    return model.tree("context").flag("use_relative_redirects", true);
+  }
+
   /** Whether servlets without a multipart configuration take uploads too. */
   boolean casualUploads() {
     return model.tree("context").flag("allow_casual_multipart_parsing", false);
@@ -98,6 +105,7 @@ final class Settings {
         language + "_" + locale.getCountry(), localeEncodings.get(language));
   }
 
+  /** Null if nothing names one. */
   String requestEncoding() {
     return requestEncoding;
   }
@@ -107,6 +115,11 @@ final class Settings {
   }
 
   String responseEncoding() {
+    return responseEncoding != null ? responseEncoding : StandardCharsets.ISO_8859_1.name();
+  }
+
+  /** Null if nothing names one. */
+  String namedResponseEncoding() {
     return responseEncoding;
   }
 
@@ -148,10 +161,11 @@ final class Settings {
     trackingModes = Set.copyOf(modes);
   }
 
-  private static String checked(String encoding) {
+  private String checked(String named) {
+    String encoding = named != null ? named : defaultEncoding;
     if (encoding != null && !Charset.isSupported(encoding)) {
       throw new IllegalArgumentException("The JDK has no character encoding named " + encoding);
     }
-    return encoding != null ? encoding : "UTF-8";
+    return encoding;
   }
 }

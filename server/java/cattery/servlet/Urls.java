@@ -46,4 +46,10 @@ final class Urls {
       return null;
     }
   }
+
+  /** {@code reference} as it is, if it cannot be resolved. */
+  static String absolute(String base, String reference) {
+    URI target = resolve(base, reference);
+    return target == null ? reference : target + reference.substring(pathEnd(reference));
+  }
 }
