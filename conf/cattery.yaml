@@ -13,6 +13,7 @@ http:
   gzip_types: [text/html, text/plain, text/css, text/xml, text/javascript, application/javascript,
                application/json, application/xml, image/svg+xml]
   trusted_proxies: []      # Whose forwarded headers count, such as [10.0.0.0/8].
+  forwarded_headers: [X-Forwarded-For, X-Forwarded-Proto]  # Those that the proxies set.
 
 # See docs/https.md. The files are read again when they change.
 https:

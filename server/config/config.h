@@ -38,6 +38,8 @@ struct Http {
       "text/xml",         "text/javascript", "application/javascript",
       "application/json", "application/xml", "image/svg+xml"};
   std::vector<std::string> trusted_proxies;  // Each an IP address, or one with "/bits".
+  // Those that the proxies set. A client could smuggle any other through them.
+  std::vector<std::string> forwarded_headers{"X-Forwarded-For", "X-Forwarded-Proto"};
 
   bool operator==(const Http&) const = default;
 };

@@ -14,6 +14,7 @@ void read_section(const Setting& section, Http& http) {
       {"gzip_min_size", http.gzip_min_size, parse::size},
       {"gzip_types", http.gzip_types, parse::list_of(parse::media_type)},
       {"trusted_proxies", http.trusted_proxies, parse::list_of(parse::network)},
+      {"forwarded_headers", http.forwarded_headers, parse::list_of(parse::text)},
   });
 }
 
