@@ -124,7 +124,7 @@ final class Application {
     registry.check();
     security.start();
     settings.sessionCookie().check();
-    router = new Router(site, registry, listeners.hearRequests());
+    router = new Router(site, registry, listeners.hearRequests() || settings.alwaysAccessSession());
     for (Holder<?> holder : registry.startOrder()) {
       starting = holder.toString();
       holder.instance();

@@ -76,6 +76,11 @@ final class Settings {
     return model.tree("context").flag("cross_context", false);
   }
 
+  /** Whether a request for a static file keeps its session alive, too. */
+  boolean alwaysAccessSession() {
+    return model.tree("context").flag("always_access_session", false);
+  }
+
   boolean relativeRedirects() {
     return model.tree("context").flag("use_relative_redirects", true);
   }
