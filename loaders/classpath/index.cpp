@@ -22,14 +22,14 @@ fs::path tidy(const fs::path& path) {
 // Gathers sources in search order, each once.
 class SourceList {
  public:
-  // With a `root`, names are relative to it and nothing outside it is referred to.
+  // What is inside `root` is named relative to it, and refers to nothing outside it.
   SourceList(fs::path root, int java_version)
       : root_(std::move(root)), java_version_(java_version) {}
 
   void add(const fs::path& location, Source::Role role) {
     std::error_code error;
     if (!fs::exists(location, error) || !seen_.insert(location).second) return;
-    const std::string name = root_.empty() ? location : location.lexically_relative(root_);
+    const std::string name = is_inside(location) ? location.lexically_relative(root_) : location;
     try {
       sources_.push_back(std::make_unique<Source>(location, name, role, java_version_));
     } catch (const archive::Error& failure) {
@@ -53,12 +53,21 @@ class SourceList {
     for (const fs::path& jar : jars) add(jar, Source::Role::library);
   }
 
+  void add_location(const fs::path& location) {
+    add(location, fs::is_directory(location) ? Source::Role::classes : Source::Role::library);
+    add_jars_in(location);
+  }
+
   std::vector<std::unique_ptr<const Source>> finish() && {
     for (std::size_t i = 0; i < sources_.size(); ++i) add_referenced_by(*sources_[i]);
     return std::move(sources_);
   }
 
  private:
+  bool is_inside(const fs::path& location) const {
+    return !root_.empty() && location.native().starts_with((root_ / "").native());
+  }
+
   void add_referenced_by(const Source& jar) {
     std::istringstream urls{std::string(jar.manifest().main("Class-Path"))};
     for (std::string url; urls >> url;) {
@@ -66,7 +75,7 @@ class SourceList {
       const auto path = boost::urls::make_pct_string_view(url);
       if (!path) continue;
       const fs::path location = tidy(jar.location().parent_path() / path->decode());
-      if (root_.empty() || location.native().starts_with((root_ / "").native())) {
+      if (is_inside(location) || !is_inside(jar.location())) {
         add(location, Source::Role::referenced);
       }
     }
@@ -80,10 +89,17 @@ class SourceList {
 
 }  // namespace
 
-std::shared_ptr<const ClassPathIndex> ClassPathIndex::of_app(const fs::path& root,
-                                                             int java_version) {
+std::shared_ptr<const ClassPathIndex> ClassPathIndex::of_app(const fs::path& root, int java_version,
+                                                             const std::vector<fs::path>& extra) {
   const fs::path top = tidy(root);
   SourceList list(top, java_version);
+  for (const fs::path& location : extra) {
+    if (!fs::exists(location)) {
+      throw std::runtime_error(fmt::format(
+          "{} does not exist. Create it, or take it out of loader.extra.", location.string()));
+    }
+    list.add_location(tidy(location));
+  }
   list.add(top / "WEB-INF/classes", Source::Role::classes);
   list.add_jars_in(top / "WEB-INF/lib");
   return std::shared_ptr<const ClassPathIndex>(new ClassPathIndex(std::move(list).finish()));
@@ -92,11 +108,7 @@ std::shared_ptr<const ClassPathIndex> ClassPathIndex::of_app(const fs::path& roo
 std::shared_ptr<const ClassPathIndex> ClassPathIndex::of_locations(
     const std::vector<fs::path>& locations, int java_version) {
   SourceList list({}, java_version);
-  for (const fs::path& given : locations) {
-    const fs::path location = tidy(given);
-    list.add(location, fs::is_directory(location) ? Source::Role::classes : Source::Role::library);
-    list.add_jars_in(location);
-  }
+  for (const fs::path& location : locations) list.add_location(tidy(location));
   return std::shared_ptr<const ClassPathIndex>(new ClassPathIndex(std::move(list).finish()));
 }
 

@@ -15,11 +15,13 @@ namespace cattery::classpath {
 // built, so any thread may read it. It owns its archives, which stay open until it is destroyed.
 class ClassPathIndex {
  public:
-  // Of the app unpacked in `root`: WEB-INF/classes, the jars of WEB-INF/lib by name, then what
-  // their manifests' Class-Path names inside `root`. `java_version` is the runtime's, such as 17.
-  // Throws std::runtime_error naming a jar that cannot be read.
-  static std::shared_ptr<const ClassPathIndex> of_app(const std::filesystem::path& root,
-                                                      int java_version);
+  // Of the app unpacked in `root`: the `extra` locations as of_locations() lists them,
+  // WEB-INF/classes, the jars of WEB-INF/lib by name, then what the manifests' Class-Path names;
+  // for the app's own jars, only inside `root`. `java_version` is the runtime's, such as 17. Throws
+  // std::runtime_error naming a jar that cannot be read, or an extra location that does not exist.
+  static std::shared_ptr<const ClassPathIndex> of_app(
+      const std::filesystem::path& root, int java_version,
+      const std::vector<std::filesystem::path>& extra = {});
 
   // Of each location in turn: a jar, or a folder's loose files and then its jars by name. What
   // their Class-Path names comes last. A location that does not exist adds nothing.

@@ -6,7 +6,6 @@
 #include "server/deploy/failure.h"
 #include "server/deploy/files.h"
 #include "server/log/log.h"
-#include "server/unload/repairs.h"
 
 namespace cattery::deploy {
 namespace {
@@ -38,6 +37,12 @@ std::optional<AppStatus> App::status() const {
 // All that needs room on the disk comes before the start. One rename then decides.
 bool App::deploy(const fs::path& war) {
   const Turn turn = take_turn();
+  if (const Place place = services_.places.of(name_); !place.named_by.empty()) {
+    throw Failure(Failure::Kind::wrong_state,
+                  fmt::format("{} is deployed from where {} says, and an upload never writes "
+                              "there. Replace its files there, or remove that setting.",
+                              name_, place.named_by));
+  }
   const bool is_new = !status();
   try {
     attempt(war.filename().string() + " not deployed", [&] {
@@ -93,6 +98,15 @@ void App::roll_back() {
 
 void App::undeploy() {
   const Turn turn = take_turn_if_deployed();
+  if (const Place place = services_.places.of(name_); !place.named_by.empty()) {
+    forget();
+    if (!place.entry.empty()) refused_ = Source(place.entry).stamp;
+    log::info(
+        "{}: its files stay. It returns when they change or the server restarts, unless {} "
+        "is removed.",
+        name_, place.named_by);
+    return;
+  }
   // The ignored ones first, or a crash would leave one of them to be deployed.
   const std::vector<fs::path> entries = list_sources(services_.home.webapps())[name_];
   for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) remove_at_once(*entry);
@@ -117,17 +131,20 @@ App::Turn App::take_turn_if_deployed() {
   return turn;
 }
 
-// The entry in webapps/. With one, releases() throws no more.
+// The app's entry. With one, releases() throws no more.
 std::optional<Source> App::look() {
   std::optional<Source> found;
   attempt(name_ + " not deployed", [&] {
-    found = Source::find(services_.home.webapps(), name_);
-    if (found) releases();
+    const Place place = services_.places.settled(name_);
+    if (!place.problem.empty()) throw std::runtime_error(place.problem);
+    if (place.entry.empty()) return;
+    found.emplace(place.entry);
+    releases();
   });
   return found;
 }
 
-// What is in webapps/ if that is news, or failed before; else the current release again.
+// The entry if that is news, or failed before; else the current release again.
 void App::run_latest() {
   const std::optional<Source> found = look();
   const bool is_news = found && found->stamp != releases().record().source;
@@ -158,7 +175,7 @@ void App::run_source(const Source& source) {
 void App::run_current(const std::string& failure) {
   attempt(name_ + " " + failure, [&] {
     const int current = releases().record().current;
-    if (current == 0) throw std::runtime_error("Its files in webapps/ are gone or still arriving.");
+    if (current == 0) throw std::runtime_error("Its files are gone or still arriving.");
     run(current, [] {});
   });
 }
@@ -170,11 +187,12 @@ void App::adopt(int release, const std::string& stamp) {
 }
 
 void App::run(int release, const std::function<void()>& commit) {
-  const config::AppSettings settings = read_settings();
+  context_ = services_.places.context_stamp(name_);
+  const Setup setup = read_setup(services_.home, name_);
   publish([&](AppStatus& status) {
     if (!runner_.serving()) status.state = AppState::starting;
   });
-  runner_.replace(releases().path_of(release), settings, commit);
+  runner_.replace(releases().path_of(release), setup, commit);
 
   const Start& start = runner_.serving()->report();
   publish([&](AppStatus& status) {
@@ -186,10 +204,6 @@ void App::run(int release, const std::function<void()>& commit) {
   log::info("{}: generation {} serves {}, after {} ms to unpack, {} to scan and {} to start.",
             name_, start.generation, status()->path, start.unpacking.count(),
             start.scanning.count(), start.starting.count());
-}
-
-config::AppSettings App::read_settings() const {
-  return config::load(services_.home.root, unload::repair_names()).settings_for(name_);
 }
 
 // Turns whatever `change` throws into one Failure, one log entry and the app's last error.

@@ -15,19 +15,20 @@
 
 namespace cattery::deploy {
 
-// One name in webapps/: decides which release should run, and tells the user what came of it. Any
+// One app's name: decides which release should run, and tells the user what came of it. Any
 // thread may use it, and its changes take turns. It lasts until the process ends.
 class App {
  public:
   App(Services& services, const std::string& name);
 
+  const std::string& name() const { return name_; }
   // Nothing while no such app is deployed.
   std::optional<AppStatus> status() const;
 
   // When the server starts: expect() at once, then resume() on a thread of its own.
   void expect();
   void resume();
-  // Follows what has happened in webapps/, on another thread.
+  // Follows what has happened to its entry and its context file, on another thread.
   void follow_source_soon();
 
   // The admin's calls. Each throws Failure. deploy() returns whether the app is a new one.
@@ -47,6 +48,8 @@ class App {
   // What nobody has asked for, in app_following.cpp.
   void resume_release();
   void follow_source();
+  void follow_context(const Source& source);
+  void run_kept_instead(const std::string& failure);
   void consider(const Source& source);
   void hold_back_if_half_copied(const Source& source);
   void run_held_back(const std::string& stamp);
@@ -60,7 +63,6 @@ class App {
   void run_current(const std::string& failure);
   void adopt(int release, const std::string& stamp);
   void run(int release, const std::function<void()>& commit);
-  config::AppSettings read_settings() const;
   void attempt(const std::string& what, const std::function<void()>& change);
   void forget();
   void publish(const std::function<void(AppStatus&)>& change);
@@ -70,13 +72,14 @@ class App {
   Services& services_;
   const std::string name_;
 
-  Turns turns_;  // For the next six.
+  Turns turns_;  // For the next seven.
   Runner runner_;
   std::optional<Releases> releases_;
   bool awaits_resume_ = false;
   std::string refused_;    // The stamp of the source that last failed.
   std::string held_back_;  // The same, if it only looked half copied.
-  std::vector<std::filesystem::path> ignored_;
+  std::string context_;    // The stamp of the context file that was last tried.
+  std::vector<std::string> notes_;
 
   std::atomic<bool> closed_ = false;
   std::atomic<bool> follow_pending_ = false;

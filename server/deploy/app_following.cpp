@@ -1,4 +1,4 @@
-// The changes of an app that nobody waits for: at the server's start, and after those in webapps/.
+// The changes of an app that nobody waits for: at the server's start, and after its files' own.
 #include <fmt/core.h>
 
 #include <thread>
@@ -14,6 +14,7 @@ namespace cattery::deploy {
 void App::expect() {
   const Turn turn = take_turn();
   awaits_resume_ = true;
+  context_ = services_.places.context_stamp(name_);
   publish([](AppStatus&) {});
   runner_.hold_requests();
 }
@@ -43,10 +44,13 @@ void App::resume_release() {
     releases().recognise(*found);
     if (found->stamp != releases().record().begun) consider(*found);
   });
-  if (runner_.serving() || releases().record().current == 0) return;
+  if (!runner_.serving()) run_kept_instead("not started");
+}
 
+void App::run_kept_instead(const std::string& failure) {
+  if (!status() || releases().record().current == 0) return;
   const std::string why_not_the_news = status()->error;
-  run_current("not started");
+  run_current(failure);
   publish([&](AppStatus& status) { status.error = why_not_the_news; });
 }
 
@@ -62,15 +66,27 @@ void App::follow_source_soon() {
 }
 
 void App::follow_source() {
-  if (!status() && !list_sources(services_.home.webapps()).contains(name_)) return;
+  const Place place = services_.places.of(name_);
+  if (place.notes != notes_) {
+    for (const std::string& note : notes_ = place.notes) log::warning("{}", note);
+  }
+  if (!status() && !place.has_app()) return;
   const std::optional<Source> found = look();
   if (!found) return forget();
-  if (found->ignored != ignored_) {
-    for (const fs::path& other : ignored_ = found->ignored) {
-      log::warning("{} is ignored, since {} is beside it.", other.string(), found->label());
-    }
-  }
+  const std::string context = services_.places.context_stamp(name_);
+  const bool is_stopped = status() && status()->state == AppState::stopped;
+  if (std::exchange(context_, context) != context && !is_stopped) return follow_context(*found);
   consider(*found);
+}
+
+// The new context file may be what a refused entry lacked. If not, the current release gets it.
+void App::follow_context(const Source& source) {
+  refused_.clear();
+  if (status()) publish([](AppStatus& status) { status.error.clear(); });
+  const auto generation = [this] { return status() ? status()->start.generation : 0; };
+  const int before = generation();
+  unattended([&] { consider(source); });
+  if (generation() == before) run_kept_instead("not reloaded");
 }
 
 // Runs `source`, unless that has been tried or it is too early.
@@ -88,13 +104,13 @@ void App::consider(const Source& source) {
 }
 
 void App::hold_back_if_half_copied(const Source& source) {
-  const config::AppSettings settings = read_settings();
+  const config::AppSettings settings = read_config(services_.home).settings_for(name_);
   const std::chrono::milliseconds left = source.left_of(settings.deploy.copy_timeout);
   if (left.count() == 0) return;
   const int current = releases().record().current;
-  const std::string sign = sign_of_half_copy(
-      source.path, current == 0 ? fs::path() : releases().path_of(current),
-      services_.host.surroundings(settings.loader), services_.host.java_version());
+  const std::string sign =
+      sign_of_half_copy(source.path, current == 0 ? fs::path() : releases().path_of(current),
+                        services_, settings.loader);
   if (sign.empty()) return;
 
   held_back_ = source.stamp;

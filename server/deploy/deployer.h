@@ -6,6 +6,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -17,8 +18,8 @@ namespace cattery::deploy {
 // All the apps of a home. Any thread may use it. It lasts until the process ends.
 class Deployer {
  public:
-  // Starts the apps in webapps/, side by side and in the background, and follows that folder.
-  // Their requests wait meanwhile.
+  // Starts the apps in the background, side by side unless one has to come after another, and
+  // follows their files. Their requests wait meanwhile.
   explicit Deployer(Services& services);
 
   // Whether the apps that were there at the start have started or failed, and shut_down() has not
@@ -33,12 +34,14 @@ class Deployer {
   // Throws Failure unless it is deployed.
   App& deployed(const std::string& name) const;
 
-  // Readiness turns false, and webapps/ is followed no more.
-  void announce_shutdown() { stopping_ = true; }
-  // Stops every app, and gives up on those that take longer than `limit`.
+  // Readiness turns false, and the apps' files are followed no more. WebSockets are closed.
+  void announce_shutdown();
+  // Stops every app, each before those that it comes after, and gives up on one that takes longer
+  // than `limit`.
   void shut_down(std::chrono::milliseconds limit);
 
  private:
+  void resume_in_order(const std::set<std::string>& names);
   void source_changed(const std::string& name);
   std::vector<App*> all() const;
 

@@ -17,7 +17,10 @@ void Gate::enter(std::shared_ptr<http::Exchange> exchange) {
     return http::send_error(*exchange, 503, "This app is starting.", std::move(fields));
   }
   if (!lease) return http::send_error(*exchange, 404, "This app is not running.");
-  bridge::HostedApp& app = *lease;
+  if (const int status = lease->guard->refusal_of(exchange->request(), exchange->peer())) {
+    return http::send_error(*exchange, status);
+  }
+  bridge::HostedApp& app = *lease->app;
   exchange->hold(std::move(lease));
   app.serve(std::move(exchange));
 }
@@ -31,6 +34,13 @@ void Gate::lead_to(Lease lease) {
     held.swap(held_);
   }
   for (auto& exchange : held) enter(std::move(exchange));
+}
+
+void Gate::announce_shutdown() {
+  std::unique_lock lock(mutex_);
+  const Lease lease = lease_;
+  lock.unlock();
+  if (lease) lease->app->retire(false);
 }
 
 void Gate::hold() {

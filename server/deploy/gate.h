@@ -6,13 +6,19 @@
 #include <vector>
 
 #include "server/bridge/host.h"
+#include "server/deploy/address_guard.h"
 #include "server/http/exchange.h"
 
 namespace cattery::deploy {
 
+struct Entrance {
+  std::shared_ptr<bridge::HostedApp> app;
+  std::shared_ptr<const AddressGuard> guard;
+};
+
 // Every exchange that enters a generation holds a copy of its lease. It has drained when the last
 // copy is gone.
-using Lease = std::shared_ptr<bridge::HostedApp>;
+using Lease = std::shared_ptr<const Entrance>;
 
 // Decides which generation of an app gets a request. Any thread may use it.
 class Gate {
@@ -26,6 +32,8 @@ class Gate {
   void lead_to(Lease lease);
   // Requests wait for the next lead_to().
   void hold();
+  // Ends the upgraded connections, for which the server would otherwise wait.
+  void announce_shutdown();
 
  private:
   const std::size_t most_held_;

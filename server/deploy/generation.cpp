@@ -3,13 +3,11 @@
 #include <fmt/core.h>
 
 #include "loaders/archive/extract.h"
-#include "loaders/classpath/index.h"
-#include "loaders/classpath/web_resources.h"
 #include "server/core/apart.h"
 #include "server/deploy/app_name.h"
 #include "server/deploy/failure.h"
 #include "server/deploy/files.h"
-#include "server/descriptor/context_xml.h"
+#include "server/deploy/staging.h"
 #include "server/log/log.h"
 #include "server/unload/start_watch.h"
 
@@ -34,11 +32,11 @@ double in_seconds(std::chrono::milliseconds time) {
 }  // namespace
 
 Generation::Generation(Services& services, const std::string& app, int number,
-                       const fs::path& release, const config::AppSettings& settings,
+                       const fs::path& release, Setup setup,
                        std::shared_ptr<bridge::SessionLedger> sessions)
     : services_(services),
       name_(app),
-      settings_(settings),
+      setup_(std::move(setup)),
       folder_(services.home.generations() / fmt::format("{}-{}", app, number)) {
   report_.generation = number;
   try {
@@ -59,7 +57,6 @@ void Generation::stage(const fs::path& release, std::shared_ptr<bridge::SessionL
   plan.root = folder_ / "root";
   plan.resources = folder_ / "resources";
   plan.temp = folder_ / "tmp";
-  plan.settings = settings_;
   plan.sessions = std::move(sessions);
 
   report_.unpacking = time_of([&] {
@@ -67,22 +64,14 @@ void Generation::stage(const fs::path& release, std::shared_ptr<bridge::SessionL
     fs::is_directory(release) ? copy_tree(release, plan.root)
                               : archive::extract(release, plan.root);
   });
-  report_.scanning = time_of([&] {
-    plan.index = classpath::ClassPathIndex::of_app(plan.root, services_.host.java_version());
-    classpath::unpack_web_resources(*plan.index, plan.resources);
-    const descriptor::Surroundings surroundings = services_.host.surroundings(settings_.loader);
-    plan.model = std::make_shared<const descriptor::WebApp>(
-        descriptor::assemble(plan.root, *plan.index, surroundings,
-                             descriptor::read_context(plan.root, {{}, {}, settings_.deploy.waive},
-                                                      surroundings.property)));
-  });
-  report_.warnings = plan.model->warnings;
+  report_.scanning = time_of([&] { complete_plan(services_, setup_, plan, report_); });
+  guard_ = std::make_shared<const AddressGuard>(plan.model->context.address_valves);
   app_ = std::make_shared<bridge::HostedApp>(services_.host, std::move(plan));
 }
 
 void Generation::start() {
   const auto warnings = std::make_shared<std::vector<std::string>>();
-  const std::chrono::milliseconds timeout = settings_.deploy.start_timeout;
+  const std::chrono::milliseconds timeout = setup_.settings.deploy.start_timeout;
   report_.starting = time_of([&] {
     in_app_ = core::run_apart("start", [app = app_, warnings] {
       const unload::StartWatch defaults([&] { return app->loader(); });
@@ -100,7 +89,7 @@ void Generation::start() {
     in_app_.get();
   });
   report_.at = std::chrono::system_clock::now();
-  if (settings_.deploy.check == config::Check::off) return;
+  if (setup_.settings.deploy.check == config::Check::off) return;
   std::ranges::move(*warnings, std::back_inserter(report_.warnings));
 }
 
@@ -108,13 +97,18 @@ Lease Generation::lease() {
   app_->take_sessions();
   const auto last_gone = std::make_shared<std::promise<void>>();
   drained_ = last_gone->get_future();
-  return {app_.get(), [app = app_, last_gone](bridge::HostedApp*) { last_gone->set_value(); }};
+  return {new Entrance{app_, guard_}, [last_gone](const Entrance* entrance) {
+            delete entrance;
+            last_gone->set_value();
+          }};
 }
 
-void Generation::drain(bool is_overlapped) {
-  retired_ =
-      services_.reaper.begin_draining(name_, report_.generation, settings_.deploy, is_overlapped);
-  const std::chrono::milliseconds timeout = settings_.deploy.drain_timeout;
+void Generation::drain(Successor successor) {
+  if (drained_.valid()) app_->retire(successor != Successor::none);
+  const bool is_overlapped = successor == Successor::started;
+  retired_ = services_.reaper.begin_draining(name_, report_.generation, setup_.settings.deploy,
+                                             is_overlapped);
+  const std::chrono::milliseconds timeout = setup_.settings.deploy.drain_timeout;
   if (drained_.valid() && !services_.closing && !core::done_within(drained_, timeout)) {
     log::warning("{}: generation {} still has requests after {} s. They are cut off.", name_,
                  report_.generation, in_seconds(timeout));
@@ -128,7 +122,7 @@ void Generation::stop() {
     start.wait();
     app->stop();
   });
-  const std::chrono::milliseconds timeout = settings_.deploy.stop_timeout;
+  const std::chrono::milliseconds timeout = setup_.settings.deploy.stop_timeout;
   if (!start_hangs && !core::done_within(in_app_, timeout)) {
     log::warning(
         "{}: generation {} has not stopped after {} s. If it needs longer, raise "

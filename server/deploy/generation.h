@@ -7,9 +7,12 @@
 
 #include "server/deploy/gate.h"
 #include "server/deploy/services.h"
+#include "server/deploy/setup.h"
 #include "server/deploy/status.h"
 
 namespace cattery::deploy {
+
+enum class Successor { none, due, started };
 
 // One run of one release, with its own files and class loader. Its steps are taken in this order,
 // one at a time. Its files go when it does.
@@ -18,7 +21,7 @@ class Generation {
   // Unpacks and scans the WAR or folder `release`. No code of the app runs. Throws
   // std::runtime_error.
   Generation(Services& services, const std::string& app, int number,
-             const std::filesystem::path& release, const config::AppSettings& settings,
+             const std::filesystem::path& release, Setup setup,
              std::shared_ptr<bridge::SessionLedger> sessions);
   ~Generation();
 
@@ -28,16 +31,16 @@ class Generation {
   // Once, when it is certain to serve. The app's sessions are its own from here on.
   Lease lease();
 
-  // Waits, within the drain timeout, until no exchange holds the lease. `is_overlapped` says that
-  // its successor has started already.
-  void drain(bool is_overlapped);
+  // Ends its upgraded connections, and waits, within the drain timeout, until no exchange holds the
+  // lease.
+  void drain(Successor successor);
   // Stops the app and repairs what it left behind, within a bounded time.
   void stop();
   // Hands the loader to the reaper. If the app's code never returns, neither does this.
   void release();
 
   const Start& report() const { return report_; }
-  const config::AppSettings& settings() const { return settings_; }
+  const Setup& setup() const { return setup_; }
 
  private:
   void stage(const std::filesystem::path& release, std::shared_ptr<bridge::SessionLedger> sessions);
@@ -45,10 +48,11 @@ class Generation {
 
   Services& services_;
   const std::string name_;
-  const config::AppSettings settings_;
+  const Setup setup_;
   const std::filesystem::path folder_;
   Start report_;
   std::shared_ptr<bridge::HostedApp> app_;
+  std::shared_ptr<const AddressGuard> guard_;
   std::shared_future<void> in_app_;  // Its start, then its stop.
   std::shared_future<void> drained_;
   unload::Reaper::Ticket retired_;

@@ -43,11 +43,12 @@ struct Listing {
 
 class Inspection {
  public:
-  Inspection(const fs::path& folder, const fs::path& earlier,
-             const descriptor::Surroundings& surroundings, int java_version)
+  Inspection(const fs::path& folder, const fs::path& earlier, Services& services,
+             const config::Loader& settings)
       : folder_(folder),
-        surroundings_(surroundings),
-        classes_(classpath::ClassPathIndex::of_app(folder, java_version)),
+        surroundings_(services.surroundings(settings)),
+        classes_(classpath::ClassPathIndex::of_app(folder, services.host.java_version(),
+                                                   settings.extra)),
         now_(folder),
         before_(earlier) {}
 
@@ -108,7 +109,7 @@ class Inspection {
   }
 
   const fs::path& folder_;
-  const descriptor::Surroundings& surroundings_;
+  const descriptor::Surroundings surroundings_;
   const std::shared_ptr<const classpath::ClassPathIndex> classes_;
   const Listing now_;
   const Listing before_;
@@ -116,9 +117,9 @@ class Inspection {
 
 }  // namespace
 
-std::string sign_of_half_copy(const fs::path& folder, const fs::path& earlier,
-                              const descriptor::Surroundings& surroundings, int java_version) {
-  const Inspection inspection(folder, earlier, surroundings, java_version);
+std::string sign_of_half_copy(const fs::path& folder, const fs::path& earlier, Services& services,
+                              const config::Loader& settings) {
+  const Inspection inspection(folder, earlier, services, settings);
   std::string sign = inspection.lost_part();
   if (sign.empty()) sign = inspection.missing_component();
   if (sign.empty()) sign = inspection.unfinished_class();

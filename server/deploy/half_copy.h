@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "server/descriptor/assemble.h"
+#include "server/deploy/services.h"
 
 namespace cattery::deploy {
 
@@ -11,7 +11,7 @@ namespace cattery::deploy {
 // empty if it does not. `earlier` is the WAR or folder that it would replace, or empty. Throws
 // std::runtime_error for a jar or a web.xml that is cut short, as deploying it would.
 std::string sign_of_half_copy(const std::filesystem::path& folder,
-                              const std::filesystem::path& earlier,
-                              const descriptor::Surroundings& surroundings, int java_version);
+                              const std::filesystem::path& earlier, Services& services,
+                              const config::Loader& settings);
 
 }  // namespace cattery::deploy

@@ -11,11 +11,18 @@ namespace cattery::deploy {
 struct Home {
   std::filesystem::path root;
 
+  std::filesystem::path conf() const { return root / "conf"; }
+  std::filesystem::path config_file() const { return conf() / "cattery.yaml"; }
+  std::filesystem::path contexts() const { return conf() / "Catalina/localhost"; }
+  std::filesystem::path context_file(const std::string& app) const {
+    return contexts() / (app + ".xml");
+  }
   std::filesystem::path webapps() const { return root / "webapps"; }
   std::filesystem::path work() const { return root / "work"; }
   std::filesystem::path token_file() const { return work() / "admin.token"; }
   std::filesystem::path url_file() const { return work() / "admin.url"; }
   std::filesystem::path kept() const { return work() / "apps"; }
+  std::filesystem::path converted() const { return work() / "converted"; }
   // These two last for one run of the server.
   std::filesystem::path generations() const { return work() / "generations"; }
   std::filesystem::path uploads() const { return work() / "uploads"; }

@@ -8,7 +8,7 @@ void Routes::serve(std::shared_ptr<http::Exchange> exchange) const {
   // An echo of the request would show a page's scripts the cookies that HttpOnly hides.
   if (exchange->request().method == "TRACE") {
     http::Fields fields;
-    fields.add("Allow", "GET, HEAD, POST, PUT, DELETE, OPTIONS");
+    fields.add("Allow", http::kServerMethods);
     return http::send_error(*exchange, 405, "TRACE is not allowed.", std::move(fields));
   }
   const std::shared_ptr<const Table> table = table_;
@@ -19,6 +19,11 @@ void Routes::serve(std::shared_ptr<http::Exchange> exchange) const {
     }
     if (path.empty()) return http::send_error(*exchange, 404, "No app is deployed at this path.");
   }
+}
+
+void Routes::announce_shutdown() const {
+  const std::shared_ptr<const Table> table = table_;
+  for (const auto& [path, gate] : *table) gate->announce_shutdown();
 }
 
 void Routes::set(const std::string& context_path, Gate* gate) {

@@ -16,6 +16,8 @@ class Routes {
   // An http::Handler.
   void serve(std::shared_ptr<http::Exchange> exchange) const;
 
+  void announce_shutdown() const;
+
   // `gate` must last as long as the routes do. Null removes the route.
   void set(const std::string& context_path, Gate* gate);
 

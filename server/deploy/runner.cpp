@@ -21,10 +21,10 @@ Runner::Runner(Services& services, std::string app)
       sessions_(std::make_shared<bridge::SessionLedger>()),
       session_file_(services.home.kept() / name_ / "sessions.json") {}
 
-void Runner::replace(const std::filesystem::path& release, const config::AppSettings& settings,
+void Runner::replace(const std::filesystem::path& release, const Setup& setup,
                      const std::function<void()>& commit) {
-  const std::shared_ptr<Generation> next = stage(release, settings);
-  if (settings.deploy.strategy == config::Strategy::stop_first) {
+  const std::shared_ptr<Generation> next = stage(release, setup);
+  if (setup.settings.deploy.strategy == config::Strategy::stop_first) {
     stop_then_start(next, commit);
   } else {
     start(next, commit);
@@ -33,8 +33,8 @@ void Runner::replace(const std::filesystem::path& release, const config::AppSett
 }
 
 std::shared_ptr<Generation> Runner::stage(const std::filesystem::path& release,
-                                          const config::AppSettings& settings) {
-  return std::make_shared<Generation>(services_, name_, ++last_generation_, release, settings,
+                                          const Setup& setup) {
+  return std::make_shared<Generation>(services_, name_, ++last_generation_, release, setup,
                                       sessions_);
 }
 
@@ -50,7 +50,7 @@ void Runner::start(const std::shared_ptr<Generation>& next, const std::function<
   gate_.lead_to(next->lease());
   services_.routes.set(context_path_of(name_), &gate_);
   if (const auto old = std::exchange(serving_, next)) {
-    retire(old, true);
+    retire(old, Successor::started);
     stops_.back().wait_for(kWaitForQuickStop);
   }
 }
@@ -61,9 +61,9 @@ void Runner::stop_then_start(const std::shared_ptr<Generation>& next,
     await_stops();
     return start(next, commit);
   }
-  const config::AppSettings old_settings = serving_->settings();
+  const Setup old_setup = serving_->setup();
   gate_.hold();
-  retire(std::move(serving_));
+  retire(std::move(serving_), Successor::due);
   await_stops();
   save_sessions(name_, *sessions_, session_file_);  // The start may outlast the server.
   try {
@@ -72,7 +72,7 @@ void Runner::stop_then_start(const std::shared_ptr<Generation>& next,
     if (services_.closing) throw;
     await_stops();
     try {
-      start(stage(serving_release_, old_settings), [] {});
+      start(stage(serving_release_, old_setup), [] {});
     } catch (const std::exception& error) {
       log::error("{}: the release that was serving did not start again.\n{}", name_, error.what());
       gate_.lead_to(nullptr);
@@ -110,14 +110,14 @@ void Runner::withdraw() {
   sessions_ = std::make_shared<bridge::SessionLedger>();
 }
 
-void Runner::retire(std::shared_ptr<Generation> generation, bool is_overlapped) {
+void Runner::retire(std::shared_ptr<Generation> generation, Successor successor) {
   std::erase_if(stops_,
                 [](const auto& stop) { return core::done_within(stop, std::chrono::seconds(0)); });
   const auto stopped = std::make_shared<std::promise<void>>();
   stops_.emplace_back(stopped->get_future());
-  core::run_apart("retire", [this, generation = std::move(generation), stopped, is_overlapped] {
+  core::run_apart("retire", [this, generation = std::move(generation), stopped, successor] {
     try {
-      generation->drain(is_overlapped);
+      generation->drain(successor);
       generation->stop();
       stopped->set_value();
       generation->release();

@@ -22,7 +22,7 @@ class Runner {
 
   // Starts `release` and, once `commit` has returned, gives it the requests. If either throws, so
   // does this, and the release that was serving still is.
-  void replace(const std::filesystem::path& release, const config::AppSettings& settings,
+  void replace(const std::filesystem::path& release, const Setup& setup,
                const std::function<void()>& commit);
 
   // Has requests wait for the next replace() or stop().
@@ -33,12 +33,11 @@ class Runner {
   void withdraw();
 
  private:
-  std::shared_ptr<Generation> stage(const std::filesystem::path& release,
-                                    const config::AppSettings& settings);
+  std::shared_ptr<Generation> stage(const std::filesystem::path& release, const Setup& setup);
   void start(const std::shared_ptr<Generation>& next, const std::function<void()>& commit);
   void stop_then_start(const std::shared_ptr<Generation>& next,
                        const std::function<void()>& commit);
-  void retire(std::shared_ptr<Generation> generation, bool is_overlapped = false);
+  void retire(std::shared_ptr<Generation> generation, Successor successor = Successor::none);
   void retire_serving();
   void await_stops();
 

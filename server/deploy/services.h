@@ -4,6 +4,7 @@
 
 #include "server/bridge/host.h"
 #include "server/deploy/home.h"
+#include "server/deploy/places.h"
 #include "server/deploy/routes.h"
 #include "server/unload/reaper.h"
 
@@ -11,11 +12,15 @@ namespace cattery::deploy {
 
 // What all apps share. It lasts until the process ends.
 struct Services {
+  // The host's, with environment variables behind the system properties.
+  descriptor::Surroundings surroundings(const config::Loader& settings);
+
   const Home home;
   const config::Config config;  // As it was when the server started.
   bridge::Host& host;
   unload::Reaper& reaper;
   Routes routes{};
+  Places places{home, config, surroundings(config.defaults.loader).property};
   // The server's requests have had their time to drain, and its apps are to stop.
   std::atomic<bool> closing = false;
 };

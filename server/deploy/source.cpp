@@ -25,16 +25,6 @@ std::string stamp_of(const struct stat& status) {
                      status.st_ctim.tv_nsec);
 }
 
-// What is left of `rest` since `path` itself changed. A file server's clock may be ahead of ours.
-std::chrono::milliseconds left_since_change(const fs::path& path, std::chrono::milliseconds rest) {
-  using namespace std::chrono;
-  struct stat status{};
-  ::stat(path.c_str(), &status);
-  const system_clock::time_point changed(seconds(status.st_ctim.tv_sec) +
-                                         nanoseconds(status.st_ctim.tv_nsec));
-  return std::clamp(ceil<milliseconds>(changed + rest - system_clock::now()), 0ms, rest);
-}
-
 std::string deep_stamp(const fs::path& root) {
   if (!fs::is_directory(root)) return shallow_stamp(root);
   boost::crc_optimal<64, 0x42f0e1eba9ea3693> sum;
@@ -88,6 +78,20 @@ std::string shallow_stamp(const fs::path& path) {
   return stamp_of(status);
 }
 
+// A file server's clock may be ahead of ours.
+std::chrono::milliseconds left_since_change(const fs::path& path, std::chrono::milliseconds rest) {
+  using namespace std::chrono;
+  struct stat status{};
+  ::stat(path.c_str(), &status);
+  const system_clock::time_point changed(seconds(status.st_ctim.tv_sec) +
+                                         nanoseconds(status.st_ctim.tv_nsec));
+  return std::clamp(ceil<milliseconds>(changed + rest - system_clock::now()), 0ms, rest);
+}
+
+std::string label_of(const fs::path& entry) {
+  return entry.filename().string() + (fs::is_directory(entry) ? "/" : "");
+}
+
 std::string put_and_stamp(Draft& draft) {
   const http::OpenFile file(::open(draft.path().c_str(), O_RDONLY | O_CLOEXEC));
   draft.put_in_place();
@@ -96,19 +100,7 @@ std::string put_and_stamp(Draft& draft) {
   return stamp_of(status);
 }
 
-std::optional<Source> Source::find(const fs::path& webapps, const std::string& app) {
-  std::vector<fs::path> entries = list_sources(webapps)[app];
-  if (entries.empty()) {
-    std::this_thread::sleep_for(left_since_change(webapps, kRestOfFolder));
-    entries = list_sources(webapps)[app];
-  }
-  if (entries.empty()) return std::nullopt;
-  return Source{entries.front(), deep_stamp(entries.front()), {entries.begin() + 1, entries.end()}};
-}
-
-std::string Source::label() const {
-  return path.filename().string() + (fs::is_directory(path) ? "/" : "");
-}
+Source::Source(fs::path entry) : path(std::move(entry)), stamp(deep_stamp(path)) {}
 
 bool Source::is_arriving() const {
   if (!fs::is_directory(path)) return is_open_for_writing(path);

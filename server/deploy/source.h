@@ -3,21 +3,27 @@
 #include <chrono>
 #include <filesystem>
 #include <map>
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "server/deploy/files.h"
 
-// The user's own files in webapps/, which may change at any moment.
+// The user's own WARs and folders, which may change at any moment.
 namespace cattery::deploy {
 
-// Each app's entries. The first is the one to deploy: a WAR comes before a folder.
+// Each app's entries in webapps/. The first is the one to deploy: a WAR comes before a folder.
 std::map<std::string, std::vector<std::filesystem::path>> list_sources(
     const std::filesystem::path& webapps);
 
 // Differs whenever the file, or the folder's own list of names, may have changed.
 std::string shallow_stamp(const std::filesystem::path& path);
+
+// What is left of `rest` since `path` itself changed.
+std::chrono::milliseconds left_since_change(const std::filesystem::path& path,
+                                            std::chrono::milliseconds rest);
+
+// "shop.war" or "shop/".
+std::string label_of(const std::filesystem::path& entry);
 
 // Puts `draft` in place, and returns the stamp of that very file, be it replaced again already.
 std::string put_and_stamp(Draft& draft);
@@ -28,15 +34,12 @@ std::string put_and_stamp(Draft& draft);
 inline constexpr std::chrono::milliseconds kRestOfFolder(750);
 
 struct Source {
+  explicit Source(std::filesystem::path entry);
+
   std::filesystem::path path;
-  std::string stamp;                           // Differs whenever anything in it may have changed.
-  std::vector<std::filesystem::path> ignored;  // The app's other entries.
+  std::string stamp;  // Differs whenever anything in it may have changed.
 
-  // If the entry has only just gone, waits a moment for its replacement.
-  static std::optional<Source> find(const std::filesystem::path& webapps, const std::string& app);
-
-  // "shop.war" or "shop/".
-  std::string label() const;
+  std::string label() const { return label_of(path); }
   // Whether a process has one of its files open for writing, or it is a folder that has no file yet
   // or goes on changing. Waits a moment to see that.
   bool is_arriving() const;

@@ -15,6 +15,7 @@ struct Start {
   std::chrono::milliseconds unpacking{};
   std::chrono::milliseconds scanning{};
   std::chrono::milliseconds starting{};
+  std::string converted;  // Why and how it was converted from javax.servlet, if it was.
   std::vector<std::string> warnings;
 };
 

@@ -29,8 +29,9 @@ constexpr std::uint32_t kEvents = IN_CREATE | IN_DELETE | IN_MOVE | IN_MODIFY | 
 
 }  // namespace
 
-Watcher::Watcher(fs::path webapps, std::function<void(const std::string&)> changed)
+Watcher::Watcher(fs::path webapps, Places& places, std::function<void(const std::string&)> changed)
     : webapps_(std::move(webapps)),
+      places_(places),
       changed_(std::move(changed)),
       events_(::inotify_init1(IN_NONBLOCK | IN_CLOEXEC)) {
   core::run_apart("watcher", [this] { run(); });
@@ -62,7 +63,13 @@ void Watcher::read_events() {
       if (event.mask & IN_Q_OVERFLOW) {
         for (auto& [app, stamp] : stamps_) stamp.clear();
       }
-      if (event.mask & IN_IGNORED) watches_.erase(event.wd);
+      if (event.mask & IN_IGNORED) {
+        watches_.erase(event.wd);
+        wars_.erase(event.wd);
+      }
+      for (auto [war, end] = wars_.equal_range(event.wd); war != end; ++war) {
+        stamps_[war->second].clear();
+      }
       if (event.len == 0) continue;
       // Closing a file leaves its stamp as it is, and is what a waiting WAR needs.
       if (event.wd == top_watch_ && (event.mask & IN_CLOSE_WRITE)) {
@@ -81,19 +88,31 @@ void Watcher::read_events() {
 
 void Watcher::survey() {
   top_watch_ = ::inotify_add_watch(events_.get(), webapps_.c_str(), kEvents);
-  const auto sources = list_sources(webapps_);
+  const auto sources = places_.list();
   std::erase_if(stamps_, [&](const auto& known) {
     if (sources.contains(known.first)) return false;
     rested_at_[known.first] = Clock::now() + kRestOfFolder;
+    arrangements_.erase(known.first);
     return true;
   });
-  for (const auto& [app, entries] : sources) {
-    const std::string stamp = shallow_stamp(entries.front()) + "+" + std::to_string(entries.size());
-    if (std::exchange(stamps_[app], stamp) == stamp) continue;
-    const bool is_folder = fs::is_directory(entries.front());
-    rested_at_[app] = Clock::now() + (is_folder ? kRestOfFolder : kRestOfWar);
-    if (is_folder) watch_folder(app, entries.front());
+  for (const auto& [app, place] : sources) {
+    const std::string stamp = shallow_stamp(place.entry) + "+" + std::to_string(place.notes.size());
+    const std::string arrangement = places_.context_stamp(app) + place.named_by + place.problem;
+    // A file in conf/ may be half saved, like a folder.
+    const auto known = arrangements_.emplace(app, arrangement).first;
+    const bool is_rearranged = std::exchange(known->second, arrangement) != arrangement;
+    if (std::exchange(stamps_[app], stamp) == stamp && !is_rearranged) continue;
+    const bool is_war = fs::is_regular_file(place.entry);
+    rested_at_[app] = Clock::now() + (is_war && !is_rearranged ? kRestOfWar : kRestOfFolder);
+    if (fs::is_directory(place.entry)) watch_folder(app, place.entry);
+    if (is_war && !place.named_by.empty()) watch_war(app, place.entry);
   }
+}
+
+void Watcher::watch_war(const std::string& app, const fs::path& war) {
+  const int id = ::inotify_add_watch(events_.get(), war.c_str(), IN_CLOSE_WRITE);
+  std::erase_if(wars_, [&](const auto& known) { return known.second == app; });
+  if (id >= 0) wars_.emplace(id, app);
 }
 
 void Watcher::watch_folder(const std::string& app, const fs::path& folder) {

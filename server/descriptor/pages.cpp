@@ -29,12 +29,20 @@ bool is_own_tld(std::string_view path) {
 
 bool names_listener(std::string_view tld) { return tld.find("listener-class") != tld.npos; }
 
+// A <taglib> may name a file of any name, anywhere in the app.
+bool is_named_tld(std::string_view path, const WebApp& app) {
+  return app.jsp_config && !path.ends_with(".jar") &&
+         std::ranges::any_of(app.jsp_config->taglibs, [&](const Taglib& taglib) {
+           return (fs::path("/WEB-INF") / taglib.location).lexically_normal() == path;
+         });
+}
+
 void search_folder(const fs::path& root, WebApp& app) {
   for (const auto& entry : fs::recursive_directory_iterator(root)) {
     if (!entry.is_regular_file()) continue;
     const std::string path = "/" + entry.path().lexically_relative(root).native();
     if (is_page(path)) app.has_pages = true;
-    if (!is_own_tld(path)) continue;
+    if (!is_own_tld(path) && !is_named_tld(path, app)) continue;
     const auto text = std::ostringstream() << std::ifstream(entry.path()).rdbuf();
     app.tlds.push_back({std::nullopt, path, names_listener(text.view())});
   }

@@ -106,7 +106,6 @@ void Refusals::check_class_name(const Element& element) {
 
 void Refusals::check_context(const Context& context) {
   for (const std::string& guard : context.missing_guards) add(Need::guard, guard);
-  for (const AddressValve& valve : context.settings.address_valves) add(Need::guard, valve.place);
 }
 
 void Refusals::check_classes(ClassCatalog& catalog,
