@@ -138,6 +138,8 @@ class ContextReader {
                     settings_.session_cookie_path_uses_trailing_slash);
     attributes.take("allowCasualMultipartParsing", settings_.allow_casual_multipart_parsing);
     attributes.take("preemptiveAuthentication", settings_.preemptive_authentication);
+    attributes.take("useRelativeRedirects", settings_.use_relative_redirects);
+    attributes.take("alwaysAccessSession", settings_.always_access_session);
     // The deployer has seen to these, or has no use for them.
     attributes.drop({"antiJARLocking", "antiResourceLocking", "copyXML", "debug", "docBase",
                      "override", "path", "reloadable", "unpackWAR"});

@@ -41,7 +41,7 @@ BOOST_DESCRIBE_STRUCT(ContextSettings, (),
                        cross_context, cookies, use_http_only, session_cookie_name,
                        session_cookie_path, session_cookie_domain,
                        session_cookie_path_uses_trailing_slash, allow_casual_multipart_parsing,
-                       preemptive_authentication))
+                       preemptive_authentication, use_relative_redirects, always_access_session))
 BOOST_DESCRIBE_STRUCT(WebApp, (),
                       (major_version, minor_version, metadata_complete, distributable, display_name,
                        context_params, servlets, filters, filter_mappings, listeners, initializers,

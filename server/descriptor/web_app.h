@@ -213,6 +213,8 @@ struct ContextSettings {
   bool session_cookie_path_uses_trailing_slash = false;
   bool allow_casual_multipart_parsing = false;
   bool preemptive_authentication = false;
+  bool use_relative_redirects = true;
+  bool always_access_session = false;
 };
 
 struct WebApp {

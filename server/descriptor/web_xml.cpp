@@ -212,6 +212,16 @@ class DescriptorReader {
   WebApp& app_;
 };
 
+// Version 2.2 did not insist on them.
+void add_leading_slashes(Element& parent) {
+  static const Words paths{"form-error-page", "form-login-page", "location", "url-pattern"};
+  for (Element& element : parent.children) {
+    add_leading_slashes(element);
+    if (!paths.contains(element.name) || element.text.starts_with("*.")) continue;
+    if (!element.text.starts_with('/')) element.text.insert(0, "/");
+  }
+}
+
 // A copy of Tomcat's conf/web.xml declares the two servlets that every app has here anyway. Only
 // their parameters and further patterns count, so that neither is started before it is needed.
 void fold_into_built_ins(const std::string& name, std::string_view class_name,
@@ -227,7 +237,8 @@ void fold_into_built_ins(const std::string& name, std::string_view class_name,
 
 }  // namespace
 
-Part read_descriptor(const Document& document, Rank rank) {
+Part read_descriptor(Document document, Rank rank) {
+  if (document.public_id.find("2.2") != std::string::npos) add_leading_slashes(document.root);
   Part part;
   part.rank = rank;
   part.origin = document.file;
