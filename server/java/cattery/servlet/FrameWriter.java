@@ -12,6 +12,7 @@ import java.util.concurrent.Future;
 import org.glassfish.tyrus.spi.CompletionHandler;
 import org.glassfish.tyrus.spi.Writer;
 import org.glassfish.tyrus.spi.WriterInfo;
+import org.glassfish.tyrus.spi.WriterInfo.MessageType;
 import org.glassfish.tyrus.spi.WriterInfo.RemoteEndpointType;
 
 /**
@@ -32,6 +33,7 @@ final class FrameWriter extends Writer {
   private final Object lock = new Object();
   private List<CompletableFuture<Void>> waiting = new ArrayList<>();
   private long backlog;
+  private boolean sentLast;
   private volatile IOException failure;
   private volatile boolean closed;
 
@@ -62,7 +64,7 @@ final class FrameWriter extends Writer {
 
   @Override
   public void write(ByteBuffer frame, CompletionHandler<ByteBuffer> handler, WriterInfo info) {
-    CompletableFuture<Void> sent = send(frame);
+    CompletableFuture<Void> sent = send(frame, info.getMessageType() == MessageType.CLOSE);
     if (info.getRemoteEndpointType() == RemoteEndpointType.BASIC) {
       report(sent, frame, handler);
     } else if (info.getRemoteEndpointType() == RemoteEndpointType.ASYNC) {
@@ -78,19 +80,24 @@ final class FrameWriter extends Writer {
   @Override
   public void close() {
     synchronized (lock) {
-      release(output.isReady() ? null : new IOException("The WebSocket has been closed"));
+      settle();
+      release(new IOException("The WebSocket has been closed"));
       closed = true;
       socket.hangUp();
     }
     socket.wake();
   }
 
-  private CompletableFuture<Void> send(ByteBuffer frame) {
+  private CompletableFuture<Void> send(ByteBuffer frame, boolean last) {
     CompletableFuture<Void> sent = new CompletableFuture<>();
     synchronized (lock) {
+      if (sentLast) {
+        return CompletableFuture.failedFuture(new IOException("The WebSocket has been closed"));
+      }
+      sentLast = last;
       waiting.add(sent);
       try {
-        if (backlog > MAX_BACKLOG) {
+        if (backlog > MAX_BACKLOG && !last) {
           throw new IOException("The client is too far behind. Wait for each send to complete");
         }
         int start = frame.arrayOffset() + frame.position();

@@ -42,6 +42,7 @@ final class WebSocket extends Upgraded {
   private volatile Session session;
   private volatile Endpoint callbacks;
   private volatile boolean opened;
+  private volatile boolean closedAbnormally;
   private volatile CloseReason wantedClose;
 
   /** {@code login} is the session of a logged-in user, or null. */
@@ -60,7 +61,15 @@ final class WebSocket extends Upgraded {
     this.login = login;
     input = new Watch(id, false, this::wake);
     handler.setWriter(writer);
-    socket = new TyrusWebSocket(handler, endpoint.wrapper());
+    socket = new TyrusWebSocket(handler, endpoint.wrapper()) {
+          /** Tyrus would tell an idle client of a normal closure, after which few reconnect. */
+          @Override
+          public void close(int code, String reason) {
+            boolean abnormal = code == CloseCodes.CLOSED_ABNORMALLY.getCode();
+            closedAbnormally |= abnormal;
+            super.close(abnormal ? CloseCodes.GOING_AWAY.getCode() : code, reason);
+          }
+        };
   }
 
   @Override
@@ -148,7 +157,11 @@ final class WebSocket extends Upgraded {
   /** Tyrus reports it twice if the app's handler closes the session again. */
   void onClose(CloseReason reason) {
     if (callbacks != null && !toldOfClose.getAndSet(true)) {
-      callbacks.onClose(session, reason);
+      callbacks.onClose(
+          session,
+          closedAbnormally && reason.getCloseCode() == CloseCodes.GOING_AWAY
+              ? new CloseReason(CloseCodes.CLOSED_ABNORMALLY, reason.getReasonPhrase())
+              : reason);
     }
   }
 
@@ -176,9 +189,6 @@ final class WebSocket extends Upgraded {
 
   private void giveUp(CloseReason reason) {
     deaf = true;
-    if (reason.getCloseCode() == CloseCodes.CLOSED_ABNORMALLY) {
-      Exchange.abort(id); // Or Tyrus would tell the client of a normal closure.
-    }
     socket.close(reason);
   }
 }
