@@ -105,7 +105,8 @@ TEST_F(Handshakes, MistakesFailTheRelease) {
   EXPECT_THAT(server->try_deploy("bad", endpoints_war().classes("fixtures.websocket.broken")).body,
               AllOf(HasSubstr("broken.Rival"), HasSubstr("main.Rooms"), HasSubstr("both have")));
   EXPECT_THAT(
-      server->try_deploy("bad", actions_war().web_xml(parameter_xml("binaryBufferSize", "1M"))).body,
+      server->try_deploy("bad", actions_war().web_xml(parameter_xml("binaryBufferSize", "1M")))
+          .body,
       AllOf(HasSubstr("binaryBufferSize"), HasSubstr("Write a positive number")));
 }
 

@@ -32,8 +32,8 @@ TEST_F(Lifecycle, SocketsHearWhetherTheAppComesBackAndLeaveNothingBehind) {
   WebSocket idle = order();
   WebSocket stuck = order("block");
   EXPECT_EQ(events(1), "sending");
-  WebSocket with_coders = open("/app/rooms/a", {{"Cookie", server->get("/app/do/login").cookie()},
-                                                {"User", "buyer"}});
+  WebSocket with_coders =
+      open("/app/rooms/a", {{"Cookie", server->get("/app/do/login").cookie()}, {"User", "buyer"}});
   with_coders.receive_text();
   with_coders.send_text("2024-01-01");
   with_coders.receive_text();

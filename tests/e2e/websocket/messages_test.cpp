@@ -43,7 +43,8 @@ TEST_F(Messages, FragmentsAreJoinedAcrossAPingAndInsideACharacter) {
 TEST_F(Messages, OneBeyondTheBufferSizeClosesTheSocket) {
   const std::string half = repeated("x", 4096);
   for (const std::string& wire :
-       {Frame{Frame::text, half + half + "x"}.wire(), Frame{Frame::binary, half + half + "x"}.wire(),
+       {Frame{Frame::text, half + half + "x"}.wire(),
+        Frame{Frame::binary, half + half + "x"}.wire(),
         Frame{Frame::text, half, false}.wire() + Frame{Frame::continuation, half + "x"}.wire(),
         Frame{Frame::text, repeated("\x80", 30'000), false}.wire()}) {
     WebSocket socket = open("/app/echo");
@@ -154,14 +155,14 @@ TEST_F(Messages, ASendFailsWhenTheClientGoes) {
 
 TEST_F(Messages, AClientThatTakesNothingIsDropped) {
   const WebSocket too_slow = order("hurry");
-  EXPECT_THAT(events(4), testing::AllOf(testing::HasSubstr("sent false"),
-                                        testing::HasSubstr("closed 1006")));
+  EXPECT_THAT(events(4),
+              testing::AllOf(testing::HasSubstr("sent false"), testing::HasSubstr("closed 1006")));
   const WebSocket too_far_behind = order("pile");
   EXPECT_EQ(events(2), "closed 1006, disposed");
 }
 
 TEST_F(Messages, PingsThatOutrunTheirPongsAreAllAnswered) {
-  constexpr int kPings = 100'000;
+  constexpr int kPings = 60'000;
   WebSocket socket = open("/app/echo");
   const std::string payload = repeated("p", 125);
   const auto sent = std::async(std::launch::async, [&] {

@@ -1,6 +1,5 @@
 package cattery.servlet;
 
-import jakarta.servlet.ServletException;
 import jakarta.websocket.CloseReason;
 import jakarta.websocket.DeploymentException;
 import jakarta.websocket.Endpoint;
@@ -12,6 +11,7 @@ import jakarta.websocket.server.ServerEndpointConfig;
 import jakarta.websocket.server.ServerEndpointConfig.Configurator;
 import java.lang.reflect.Method;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import org.glassfish.tyrus.core.AnnotatedEndpoint;
 import org.glassfish.tyrus.core.ComponentProviderService;
@@ -125,14 +125,9 @@ public final class ServedEndpoint extends Endpoint {
     }
   }
 
-  /** Makes the app's object for {@code session}. */
-  Object instantiate(Session session) throws DeploymentException {
-    ErrorCollector errors = new ErrorCollector();
-    Object instance = components.getInstance(config.getEndpointClass(), session, errors);
-    if (!errors.isEmpty()) {
-      throw errors.composeComprehensiveException();
-    }
-    return instance;
+  /** Makes the app's object for {@code session}. Null if that fails, which has then been logged. */
+  Object instantiate(Session session) {
+    return components.getInstance(config.getEndpointClass(), session, new ErrorCollector());
   }
 
   Endpoint callbacksOf(Object instance) {
@@ -177,13 +172,16 @@ public final class ServedEndpoint extends Endpoint {
     }
 
     @Override
-    public <T> Object getEndpointInstance(Class<T> type) throws InstantiationException {
+    public <T> Object getEndpointInstance(Class<T> type) {
       try {
         return madeByContainer
             ? all.app().instances().make(type)
-            : config.getConfigurator().getEndpointInstance(type);
-      } catch (ServletException e) {
-        throw new IllegalStateException(e.getMessage(), e.getCause());
+            : Objects.requireNonNull(
+                config.getConfigurator().getEndpointInstance(type), "The configurator gave null");
+      } catch (Throwable failure) {
+        // Tyrus would drop the cause.
+        all.app().log().error("The endpoint " + type.getName() + " could not be made", failure);
+        return null;
       }
     }
 

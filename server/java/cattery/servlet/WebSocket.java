@@ -3,14 +3,12 @@ package cattery.servlet;
 import jakarta.servlet.http.HttpSession;
 import jakarta.websocket.CloseReason;
 import jakarta.websocket.CloseReason.CloseCodes;
-import jakarta.websocket.DeploymentException;
 import jakarta.websocket.Endpoint;
 import jakarta.websocket.Session;
 import jakarta.websocket.server.ServerEndpointConfig;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.glassfish.tyrus.core.DebugContext;
 import org.glassfish.tyrus.core.ProtocolHandler;
 import org.glassfish.tyrus.core.RequestContext;
@@ -34,7 +32,6 @@ final class WebSocket extends Upgraded {
   private final TyrusWebSocket socket;
   private final FrameWriter writer = new FrameWriter(this);
   private final Watch input;
-  private final AtomicBoolean toldOfClose = new AtomicBoolean();
   private RequestContext request;
   private FrameReader reader;
   private Object instance;
@@ -42,6 +39,7 @@ final class WebSocket extends Upgraded {
   private volatile Session session;
   private volatile Endpoint callbacks;
   private volatile boolean opened;
+  private volatile boolean toldOfClose;
   private volatile boolean closedAbnormally;
   private volatile CloseReason wantedClose;
 
@@ -61,15 +59,7 @@ final class WebSocket extends Upgraded {
     this.login = login;
     input = new Watch(id, false, this::wake);
     handler.setWriter(writer);
-    socket = new TyrusWebSocket(handler, endpoint.wrapper()) {
-          /** Tyrus would tell an idle client of a normal closure, after which few reconnect. */
-          @Override
-          public void close(int code, String reason) {
-            boolean abnormal = code == CloseCodes.CLOSED_ABNORMALLY.getCode();
-            closedAbnormally |= abnormal;
-            super.close(abnormal ? CloseCodes.GOING_AWAY.getCode() : code, reason);
-          }
-        };
+    socket = new Closer();
   }
 
   @Override
@@ -139,10 +129,8 @@ final class WebSocket extends Upgraded {
             (TyrusSession) session,
             endpoint.declaredMessageSize(),
             frame -> handler.process(frame, socket));
-    try {
-      instance = endpoint.instantiate(session);
-    } catch (DeploymentException | LinkageError e) {
-      app.log().error("The endpoint " + config.getEndpointClass().getName() + " failed", e);
+    instance = endpoint.instantiate(session);
+    if (instance == null) {
       giveUp(new CloseReason(CloseCodes.UNEXPECTED_CONDITION, null));
       return;
     }
@@ -154,9 +142,9 @@ final class WebSocket extends Upgraded {
     app.log().attempt(instance, "onError", () -> callbacks.onError(session, cause));
   }
 
-  /** Tyrus reports it twice if the app's handler closes the session again. */
   void onClose(CloseReason reason) {
-    if (callbacks != null && !toldOfClose.getAndSet(true)) {
+    toldOfClose = true;
+    if (callbacks != null) {
       callbacks.onClose(
           session,
           closedAbnormally && reason.getCloseCode() == CloseCodes.GOING_AWAY
@@ -190,5 +178,23 @@ final class WebSocket extends Upgraded {
   private void giveUp(CloseReason reason) {
     deaf = true;
     socket.close(reason);
+  }
+
+  /** Corrects the codes that Tyrus sends. */
+  private final class Closer extends TyrusWebSocket {
+    Closer() {
+      super(handler, endpoint.wrapper());
+    }
+
+    @Override
+    public void close(int code, String reason) {
+      if (toldOfClose) {
+        return; // The app's onClose closes it again, which would replace the client's code.
+      }
+      // An idle client would hear of a normal closure, after which few reconnect.
+      boolean abnormal = code == CloseCodes.CLOSED_ABNORMALLY.getCode();
+      closedAbnormally |= abnormal;
+      super.close(abnormal ? CloseCodes.GOING_AWAY.getCode() : code, reason);
+    }
   }
 }
