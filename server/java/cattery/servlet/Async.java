@@ -57,6 +57,7 @@ public final class Async implements AsyncContext {
   private Future<?> timer;
   private boolean timedOut;
   private Throwable failure;
+  private Application defaultApp;
   private String defaultPath;
   private Dispatcher target;
 
@@ -67,8 +68,8 @@ public final class Async implements AsyncContext {
     this.cycle = cycle;
   }
 
-  /** {@code path} is where dispatch() will go. */
-  void open(ServletRequest request, ServletResponse response, String path) {
+  /** {@code path} in {@code app} is where dispatch() will go. */
+  void open(ServletRequest request, ServletResponse response, Application app, String path) {
     List<Subscription> earlier;
     synchronized (lock) {
       if (state != State.DISPATCHED) {
@@ -81,6 +82,7 @@ public final class Async implements AsyncContext {
       timeout = DEFAULT_TIMEOUT_MILLIS;
       this.request = request;
       this.response = response;
+      defaultApp = app;
       defaultPath = path;
       earlier = subscriptions;
       subscriptions = new CopyOnWriteArrayList<>();
@@ -253,14 +255,17 @@ public final class Async implements AsyncContext {
 
   @Override
   public void dispatch(ServletContext context, String path) {
-    if (context != cycle.app().context()) {
-      throw Failures.unsupported("dispatching to another app");
-    }
-    dispatch(path);
+    dispatch(Neighbours.appOf(context), path);
   }
 
   @Override
   public void dispatch(String path) {
+    synchronized (lock) {
+      dispatch(defaultApp, path);
+    }
+  }
+
+  private void dispatch(Application app, String path) {
     synchronized (lock) {
       if (state != State.OPEN) {
         throw new IllegalStateException("The request has already been dispatched or completed");
@@ -268,7 +273,7 @@ public final class Async implements AsyncContext {
       if (errorThread != null && errorThread != Thread.currentThread()) {
         throw new IllegalStateException("The request has timed out or failed");
       }
-      target = Dispatcher.toPath(cycle.app(), path);
+      target = Dispatcher.toPath(app, path);
       if (target == null) {
         throw new IllegalArgumentException(
             "Cannot dispatch to " + path + ": no such path in the app");

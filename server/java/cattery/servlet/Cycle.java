@@ -111,11 +111,10 @@ final class Cycle implements Carrier {
       async = new Async(this);
       app.asyncCycles().add(this);
     }
+    Dispatch from = supplied ? this.request.dispatch() : this.request.dispatch().byContainer();
     String uri =
-        supplied && request instanceof HttpServletRequest http
-            ? http.getRequestURI()
-            : this.request.dispatch().byContainer().uri();
-    async.open(request, response, app.pathWithin(uri));
+        supplied && request instanceof HttpServletRequest http ? http.getRequestURI() : from.uri();
+    async.open(request, response, from.pathApp(), from.pathApp().pathWithin(uri));
     return async;
   }
 

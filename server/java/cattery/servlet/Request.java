@@ -36,6 +36,7 @@ public final class Request extends ReceivedRequest {
   private Attributes attributes;
   private RequestContent content;
   private SessionTracker tracker;
+  private Visits visits;
   private Caller caller;
   private boolean hasTlsAttributes;
 
@@ -101,6 +102,13 @@ public final class Request extends ReceivedRequest {
     return content;
   }
 
+  Visits visits() {
+    if (visits == null) {
+      visits = new Visits(tracker());
+    }
+    return visits;
+  }
+
   SessionTracker tracker() {
     cycle.requireLive();
     if (tracker == null) {
@@ -127,8 +135,11 @@ public final class Request extends ReceivedRequest {
     content.body().preload(body);
   }
 
-  /** Lets go of the session and deletes the uploads. */
+  /** Lets go of the sessions and deletes the uploads. */
   void release() {
+    if (visits != null) {
+      visits.end();
+    }
     if (tracker != null) {
       tracker.release();
     }
@@ -179,7 +190,7 @@ public final class Request extends ReceivedRequest {
 
   @Override
   public String getContextPath() {
-    return cycle.app().contextPathIn(getRequestURI());
+    return dispatch().pathApp().contextPathIn(getRequestURI());
   }
 
   @Override
@@ -219,7 +230,7 @@ public final class Request extends ReceivedRequest {
 
   @Override
   public ServletContext getServletContext() {
-    return cycle.app().context();
+    return dispatch.app().context();
   }
 
   @Override
@@ -284,7 +295,8 @@ public final class Request extends ReceivedRequest {
 
   @Override
   public HttpSession getSession(boolean create) {
-    return tracker().session(create);
+    Application app = dispatch().app();
+    return app == cycle.app() ? tracker().session(create) : visits().session(app, create);
   }
 
   @Override
@@ -299,7 +311,7 @@ public final class Request extends ReceivedRequest {
 
   @Override
   public boolean isRequestedSessionIdValid() {
-    return tracker().isRequestedIdValid();
+    return tracker().isRequestedIdValid() && getSession(false) != null;
   }
 
   @Override

@@ -302,7 +302,11 @@ public final class Response implements HttpServletResponse {
     }
     requireUncommitted("sendRedirect");
     setStatus(status);
-    setHeader("Location", Urls.escapeStrays(location));
+    String target = Urls.escapeStrays(location);
+    if (!cycle.app().settings().relativeRedirects()) {
+      target = Urls.absolute(cycle.request().getRequestURL().toString(), target);
+    }
+    setHeader("Location", target);
     if (clearBuffer) {
       body.discard();
       contentLength = -1;
