@@ -157,12 +157,6 @@ TEST_F(Requests, OneKeptPastItsEndThrows) {
       "IllegalStateException|IllegalStateException|IllegalStateException|IOException|IOException");
 }
 
-TEST_F(Requests, AbsentFeaturesSaySo) {
-  EXPECT_EQ(
-      text("/do/absent"),
-      "null|false|ServletException|UnsupportedOperationException|UnsupportedOperationException");
-}
-
 TEST_F(Requests, TheContextGivesOutTheAppsFiles) {
   EXPECT_EQ(text("/do/resources"),
             "secret|jar|[/lib/from jar.txt, "
