@@ -43,6 +43,7 @@ json::value to_json(const deploy::AppStatus& app) {
       {"timings", json::object{{"unpack_ms", start.unpacking.count()},
                                {"scan_ms", start.scanning.count()},
                                {"start_ms", start.starting.count()}}},
+      {"converted", json_text_or_null(start.converted)},
       {"findings", std::move(findings)},
       {"last_error", json_text_or_null(app.error)},
   };

@@ -87,7 +87,7 @@ public final class Dispatcher implements RequestDispatcher {
       DispatcherType type, Request own, ServletRequest request, ServletResponse response)
       throws ServletException, IOException {
     if (own.cycle().app() != app) {
-      throw Failures.unsupported("dispatching to another app");
+      own.visits().begin(app);
     }
     Dispatch outer = own.dispatch();
     Route route = named == null ? app.router().route(path, type) : null;
@@ -98,9 +98,13 @@ public final class Dispatcher implements RequestDispatcher {
     Attributes attributes = own.attributes();
     Map<String, Object> undo = attributes.swapAll(attributesFor(type, own, route));
     own.setDispatch(next);
+    ClassLoader caller = outer.app() == app && own.cycle().app() == app ? null : app.enter();
     try {
       new Chain(own.cycle(), filters, next.servlet()).doFilter(request, response);
     } finally {
+      if (caller != null) {
+        Thread.currentThread().setContextClassLoader(caller);
+      }
       // A thread that the target has handed the request to must go on seeing what the target saw.
       boolean lasts =
           type == DispatcherType.ASYNC || (type == DispatcherType.FORWARD && own.isAsyncStarted());
@@ -129,10 +133,15 @@ public final class Dispatcher implements RequestDispatcher {
     return changes;
   }
 
-  private void describe(
+  private static void describe(
       Map<String, Object> into, String prefix, String uri, String query, Route route) {
     Object[] values = {
-      uri, app.contextPathIn(uri), route.servletPath(), route.pathInfo(), query, route
+      uri,
+      route.servlet().app.contextPathIn(uri),
+      route.servletPath(),
+      route.pathInfo(),
+      query,
+      route
     };
     for (int i = 0; i < values.length; i++) {
       into.put(prefix + PATH_ATTRIBUTES.get(i), values[i]);
