@@ -1,6 +1,7 @@
 package cattery.servlet;
 
 import jakarta.servlet.ServletException;
+import jakarta.servlet.SessionTrackingMode;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletRequestWrapper;
 import jakarta.servlet.http.HttpServletResponse;
@@ -133,8 +134,12 @@ final class FormLogin implements LoginMethod {
         request.tracker().session(true).note(NOTE) instanceof SavedRequest saved
             ? saved.target()
             : app.contextPath() + "/";
+    // A client that brought no id may well take cookies, and this one is worth stealing from a URL.
+    boolean inUrl =
+        request.isRequestedSessionIdFromURL()
+            || !app.settings().trackingModes().contains(SessionTrackingMode.COOKIE);
     response.sendRedirect(
-        response.encodeRedirectURL(target),
+        inUrl ? response.encodeRedirectURL(target) : target,
         request.getProtocol().equals("HTTP/1.0")
             ? HttpServletResponse.SC_FOUND
             : HttpServletResponse.SC_SEE_OTHER);
