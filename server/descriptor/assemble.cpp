@@ -9,8 +9,8 @@
 #include "server/descriptor/mappings.h"
 #include "server/descriptor/merge.h"
 #include "server/descriptor/ordering.h"
-#include "server/descriptor/pages.h"
 #include "server/descriptor/refusals.h"
+#include "server/descriptor/tlds.h"
 #include "server/descriptor/web_xml.h"
 
 namespace cattery::descriptor {
@@ -66,11 +66,7 @@ class Assembler {
     declare_used_roles(app);
     app.initializers = match_initializers(all_initializer_names(), catalog_);
     app.websocket_classes = websocket_classes(catalog_);
-    find_pages(root_, users_class_paths(), catalog_, app);
-    if (app.welcome_files.empty()) {
-      app.welcome_files = {"index.html", "index.htm"};
-      if (app.has_pages) app.welcome_files.emplace_back("index.jsp");
-    }
+    find_tlds(root_, users_class_paths(), app);
     if (jars_.is_declared) app.ordered_libs = library_names();
     for (const auto& more : {jars_.warnings, catalog_.warnings()}) {
       app.warnings.insert(app.warnings.end(), more.begin(), more.end());

@@ -47,7 +47,7 @@ BOOST_DESCRIBE_STRUCT(WebApp, (),
                        context_params, servlets, filters, filter_mappings, listeners, initializers,
                        session, mime_mappings, welcome_files, error_pages, locale_encodings,
                        request_encoding, response_encoding, roles, security_constraints,
-                       login_config, deny_uncovered_http_methods, jsp_config, has_pages, tlds,
+                       login_config, deny_uncovered_http_methods, jsp_config, tlds,
                        websocket_classes, references, data_sources, post_constructs, pre_destroys,
                        context, ordered_libs, warnings))
 

@@ -210,6 +210,7 @@ WebApp merge(const std::vector<Part>& parts) {
   app.metadata_complete = main.metadata_complete;
   app.distributable = std::ranges::all_of(
       parts, [](const Part& part) { return part.rank > Rank::fragment || part.app.distributable; });
+  if (app.welcome_files.empty()) app.welcome_files = {"index.html", "index.htm", "index.jsp"};
   return app;
 }
 

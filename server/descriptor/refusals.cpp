@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <set>
 #include <stdexcept>
 
@@ -12,16 +11,13 @@
 
 namespace cattery::descriptor {
 
-enum class Refusals::Need { javax, security, guard, tomcat };
+enum class Refusals::Need { javax, guard, tomcat };
 
 std::string_view Refusals::explain(Need need) {
   switch (need) {
     case Need::javax:
       return "The javax.servlet API. Set deploy.convert_javax to always for this app, or build it "
              "for jakarta.servlet.";
-    case Need::security:
-      return "Container-managed security; without it the app would be open to everyone. Protect "
-             "the app with a filter instead.";
     case Need::guard:
       return "A valve or realm of Tomcat's, which may be guarding the app. If the app is safe "
              "without it, list its class in deploy.waive.";
@@ -33,12 +29,6 @@ std::string_view Refusals::explain(Need need) {
 }
 
 namespace {
-
-constexpr std::array kSecurityElements{"security-constraint", "login-config",
-                                       "deny-uncovered-http-methods"};
-constexpr std::array kFullServerAnnotations{
-    "jakarta.ejb.EJB", "jakarta.persistence.PersistenceContext",
-    "jakarta.persistence.PersistenceUnit", "jakarta.xml.ws.WebServiceRef"};
 
 // Whether a descriptor may name this class of Tomcat's.
 bool is_supplied(std::string_view name) {
@@ -84,9 +74,6 @@ void Refusals::add(Need need, std::string evidence) {
 
 void Refusals::check_descriptor(const Document& descriptor) {
   const Element& root = descriptor.root;
-  for (const char* name : kSecurityElements) {
-    for (const Element& element : root.all(name)) add(Need::security, cite(element));
-  }
   for (const std::string kind : {"servlet", "filter", "listener"}) {
     for (const Element& component : root.all(kind)) {
       if (const Element* name = component.find(kind + "-class")) check_class_name(*name);
@@ -111,7 +98,7 @@ void Refusals::check_context(const Context& context) {
 void Refusals::check_classes(ClassCatalog& catalog,
                              const std::vector<const classpath::Source*>& sources, WebApp& app) {
   std::set<std::string> components = component_classes(app);
-  for (const std::string& name : components) check_component(catalog, name, app);
+  for (const std::string& name : components) check_component(catalog, name);
   bool uses_jakarta = !initializer_names(sources).empty() ||
                       std::ranges::any_of(components, [&](const std::string& name) {
                         return catalog.is_built_on(name, "jakarta.servlet.");
@@ -119,7 +106,7 @@ void Refusals::check_classes(ClassCatalog& catalog,
   check_javax(catalog, sources, uses_jakarta, app);
 }
 
-void Refusals::check_component(ClassCatalog& catalog, const std::string& name, WebApp& app) {
+void Refusals::check_component(ClassCatalog& catalog, const std::string& name) {
   if (catalog.is_built_on(name, "javax.servlet.") &&
       !catalog.is_built_on(name, "jakarta.servlet.")) {
     add(Need::javax, name + " is built on it");
@@ -128,14 +115,6 @@ void Refusals::check_component(ClassCatalog& catalog, const std::string& name, W
     const std::string& base = summary->super_name;
     if (base.starts_with("org.apache.catalina.") && !is_supplied(base) && !catalog.find(base)) {
       add(Need::tomcat, fmt::format("{} extends {}", summary->name, base));
-    }
-    if (app.metadata_complete) continue;
-    constexpr std::string_view kSecurity = "jakarta.servlet.annotation.ServletSecurity";
-    if (summary->has(kSecurity)) add(Need::security, cite(summary->name, kSecurity));
-    for (std::string_view annotation : kFullServerAnnotations) {
-      if (!summary->has_anywhere(annotation)) continue;
-      app.warnings.push_back(cite(summary->name, annotation) +
-                             " needs a full Jakarta EE server, so nothing provides its value.");
     }
   }
 }

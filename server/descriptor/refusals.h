@@ -29,7 +29,7 @@ class Refusals {
   static std::string_view explain(Need need);
   void add(Need need, std::string evidence);
   void check_class_name(const Element& element);
-  void check_component(ClassCatalog& catalog, const std::string& name, WebApp& app);
+  void check_component(ClassCatalog& catalog, const std::string& name);
   void check_javax(const ClassCatalog& catalog,
                    const std::vector<const classpath::Source*>& sources, bool uses_jakarta,
                    WebApp& app);

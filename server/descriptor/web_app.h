@@ -248,8 +248,6 @@ struct WebApp {
   bool deny_uncovered_http_methods = false;
 
   std::optional<JspConfig> jsp_config;  // Absent if it would be empty.
-  // Whether the app or a jar's resources have a page or a tag file, or a descriptor names any.
-  bool has_pages = false;
   std::vector<Tld> tlds;  // Those under WEB-INF, then in the app's jars, then in the shared jars.
 
   // The scanned classes that carry @ServerEndpoint, extend Endpoint or implement
