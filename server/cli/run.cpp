@@ -27,7 +27,19 @@ std::size_t usable_cores() {
   return ::sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
-http::ServerOptions app_server_options(const config::Http& http) {
+std::optional<http::HttpsOptions> https_options(const config::Https& https) {
+  if (!https.listen) return std::nullopt;
+  return http::HttpsOptions{https.listen->host,
+                            https.listen->port,
+                            {https.certificate, https.key, https.key_password, https.client_ca}};
+}
+
+std::optional<http::GzipOptions> gzip_options(const config::Http& http) {
+  if (!http.gzip) return std::nullopt;
+  return http::GzipOptions{http.gzip_min_size, http.gzip_types};
+}
+
+http::ServerOptions app_server_options(const config::Http& http, const config::Https& https) {
   return {.name = "http",
           .host = http.listen.host,
           .port = http.listen.port,
@@ -35,7 +47,11 @@ http::ServerOptions app_server_options(const config::Http& http) {
           .workers = http.workers,
           .queue = http.queue,
           .max_header_size = http.max_header_size,
-          .timeout = http.timeout};
+          .timeout = http.timeout,
+          .https = https_options(https),
+          .redirect_port = https.redirect_port,
+          .gzip = gzip_options(http),
+          .proxies = {http.trusted_proxies, http.forwarded_headers}};
 }
 
 // Threads of its own, so that it answers while the apps have taken all of theirs. A call keeps its
@@ -64,7 +80,7 @@ std::chrono::milliseconds longest(const config::Config& config,
   const config::Config config = config::load(home.root, unload::repair_names());
   const http::OpenFile claim = deploy::claim(home);
   const std::string token = admin::provide_token(home.token_file());
-  http::Server apps(app_server_options(config.http));
+  http::Server apps(app_server_options(config.http, config.https));
   http::Server admin(admin_server_options(config.admin));
   deploy::replace_with_text(home.url_file(), admin.url() + "\n");
 
@@ -84,6 +100,7 @@ std::chrono::milliseconds longest(const config::Config& config,
   log::info("Cattery {} on Java {}, in {}", CATTERY_VERSION, host.java_version(),
             home.root.string());
   log::info("Admin endpoint at {}", admin.url());
+  if (config.https.listen) log::info("Serving {}", apps.https_url());
   log::info("Serving {}", apps.url());
 
   await_stop_signal();

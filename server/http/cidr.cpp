@@ -49,4 +49,13 @@ bool Cidr::contains(std::string_view address) const {
   return bits_ % 8 == 0 || (network_[whole] ^ (*bytes)[whole]) >> (8 - bits_ % 8) == 0;
 }
 
+std::optional<std::string> canonical_address(std::string_view text) {
+  const auto bytes = address_bytes(text);
+  if (!bytes) return std::nullopt;
+  std::array<char, INET6_ADDRSTRLEN> buffer{};
+  const bool ipv4 = is_ipv4(*bytes);
+  return ::inet_ntop(ipv4 ? AF_INET : AF_INET6, bytes->data() + (ipv4 ? kIpv4Prefix.size() : 0),
+                     buffer.data(), buffer.size());
+}
+
 }  // namespace cattery::http

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace cattery::http {
@@ -23,5 +24,8 @@ class Cidr {
   Bytes network_;
   unsigned bits_;
 };
+
+// As a Peer would give it. Nothing for what is no IP address.
+std::optional<std::string> canonical_address(std::string_view text);
 
 }  // namespace cattery::http

@@ -10,6 +10,8 @@
 #include <boost/asio/steady_timer.hpp>
 #include <cerrno>
 
+#include "server/http/http2_session.h"
+
 namespace cattery::http {
 namespace {
 
@@ -41,13 +43,17 @@ struct Connection::Waits {
   bool timer_set = false;
 };
 
-void Connection::open(Site& site, asio::io_context& loop, int socket, bool ipv6) {
+void Connection::open(Site& site, asio::io_context& loop, int socket, bool ipv6, bool tls) {
   const auto connection = std::make_shared<Connection>(site, loop, socket, ipv6);
   {
     const std::lock_guard lock(site.mutex);
     site.connections.emplace(connection->peer_.connection_id, connection);
   }
   const Lock lock = connection->lock();
+  if (tls) {
+    connection->tls_ = std::make_unique<TlsStream>(site.certificates->current().get());
+    connection->outbox_.encrypt_with(connection->tls_.get());
+  }
   connection->http1_.await_request();
 }
 
@@ -63,7 +69,8 @@ Connection::Connection(Site& site, asio::io_context& loop, int socket, bool ipv6
   const tcp::endpoint remote = waits_->socket.remote_endpoint(gone);
   const tcp::endpoint local = waits_->socket.local_endpoint(gone);
   peer_ = {next_connection_id(), address_text(remote.address()), address_text(local.address()),
-           remote.port(), local.port(), 0, nullptr};
+           remote.port(), local.port(), site.redirect_port, nullptr};
+  from_trusted_proxy_ = site.proxies.trusts(peer_.remote_address);
 }
 
 Connection::~Connection() {
@@ -85,18 +92,62 @@ void Connection::fire(Exchange::Callback& callback) {
   if (callback) post(std::exchange(callback, nullptr));
 }
 
+Protocol& Connection::speak_http2(std::string_view received) {
+  auto session = std::make_unique<Http2Session>(*this);
+  session->receive(received);
+  http2_ = std::move(session);
+  return *(protocol_ = http2_.get());
+}
+
 bool Connection::receive_now() {
   if (cut_ || end_of_input_) return false;
-  const std::span<char> room = protocol_->prepare();
+  if (!tls_) {
+    const std::size_t size = receive_into(protocol_->prepare());
+    protocol_->commit(size);
+    return size > 0;
+  }
+  // Not on the stack, of which a thread that comes from Java may have little left.
+  constexpr std::size_t kRoom = 32 << 10;
+  const auto sealed = std::make_unique_for_overwrite<char[]>(kRoom);
+  const std::size_t size = receive_into({sealed.get(), kRoom});
+  if (size > 0) unseal({sealed.get(), size});
+  return size > 0;
+}
+
+std::size_t Connection::receive_into(std::span<char> room) {
   const ssize_t size = ::recv(socket_, room.data(), room.size(), 0);
   if (size < 0 && errno != EAGAIN) cut();
-  if (size > 0) protocol_->commit(size);
   if (size == 0) end_of_input_ = true;
-  return size > 0;
+  return std::max<ssize_t>(size, 0);
+}
+
+// Leaves nothing in OpenSSL's hands that could be read, so the socket alone says when there is more.
+void Connection::unseal(std::string_view sealed) {
+  if (!std::exchange(has_received_, true) && sealed.front() >= 'A' && sealed.front() <= 'Z') {
+    outbox_.encrypt_with(nullptr);
+    return http1_.refuse({400, "This port speaks HTTPS. Begin the URL with https://."});
+  }
+  tls_->feed(sealed);
+  if (tls_->shake_hands()) {
+    peer_.tls = std::make_shared<TlsFacts>(tls_->facts());
+    if (tls_->chose_http2()) speak_http2({});
+  }
+  while (const std::size_t size = tls_->read(protocol_->prepare())) protocol_->commit(size);
+  sent(outbox_.flush());
+  if (tls_->state() == TlsStream::State::ended) end_of_input_ = true;
+  if (tls_->state() != TlsStream::State::failed) return;
+  if (peer_.tls) return cut();
+  linger();  // So that the client gets the alert, which says why.
 }
 
 void Connection::receive_later() {
   if (cut_ || end_of_input_) return;
+  if (tls_) {
+    return watch_input([this](Lock& lock) {
+      if (!lingering_) receive_now();
+      if (!cut_ && !lingering_) protocol_->on_input(lock);
+    });
+  }
   const std::span<char> room = protocol_->prepare();
   waits_->socket.async_read_some(
       asio::buffer(room.data(), room.size()),
@@ -110,12 +161,12 @@ void Connection::receive_later() {
       });
 }
 
-void Connection::watch_input(std::function<void()> then) {
+void Connection::watch_input(std::function<void(Lock&)> then) {
   waits_->socket.async_wait(tcp::socket::wait_read,
                             [self = shared_from_this(), then = std::move(then)](error_code error) {
-                              const Lock lock = self->lock();
+                              Lock lock = self->lock();
                               if (error) self->cut();
-                              then();
+                              then(lock);
                             });
 }
 
@@ -165,7 +216,7 @@ void Connection::linger() {
 
 void Connection::drop_input() {
   if (cut_ || end_of_input_) return;
-  watch_input([this] {
+  watch_input([this](Lock&) {
     std::array<char, 16 << 10> unwanted;
     const ssize_t size = ::recv(socket_, unwanted.data(), unwanted.size(), 0);
     if (size > 0 || (size < 0 && errno == EAGAIN)) drop_input();

@@ -23,7 +23,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   static constexpr Clock::time_point kNever = Clock::time_point::max();
 
   // Takes over `socket`, which belongs to `loop` from now on.
-  static void open(Site& site, boost::asio::io_context& loop, int socket, bool ipv6);
+  static void open(Site& site, boost::asio::io_context& loop, int socket, bool ipv6, bool tls);
 
   Connection(Site& site, boost::asio::io_context& loop, int socket, bool ipv6);
   ~Connection();
@@ -31,6 +31,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   Lock lock() { return Lock(mutex_); }
   Site& site() const { return site_; }
   const Peer& peer() const { return peer_; }
+  bool from_trusted_proxy() const { return from_trusted_proxy_; }
 
   // Has the loop run `job`, unlocked. The connection lasts until then.
   void post(std::function<void()> job);
@@ -39,12 +40,15 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
   // Everything below needs the lock.
 
+  // Goes on in HTTP/2, of which `received` are the first bytes.
+  Protocol& speak_http2(std::string_view received);
+
   // Commits what the socket has, without waiting. False if that is nothing.
   bool receive_now();
   // Has the loop do that once there is something, and call on_input().
   void receive_later();
   // Has the loop call `then`, locked, once there is something. It receives nothing itself.
-  void watch_input(std::function<void()> then);
+  void watch_input(std::function<void(Lock&)> then);
   bool client_done_sending() const { return end_of_input_; }
 
   Outbox& outbox() { return outbox_; }
@@ -73,6 +77,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
  private:
   struct Waits;
 
+  std::size_t receive_into(std::span<char> room);
+  void unseal(std::string_view sealed);
   void drop_input();
   void set_timer(Clock::time_point when);
   void on_timer();
@@ -80,14 +86,18 @@ class Connection : public std::enable_shared_from_this<Connection> {
   Site& site_;
   const int socket_;
   std::unique_ptr<Waits> waits_;
-  Peer peer_;
+  Peer peer_;  // Complete before the first request.
+  bool from_trusted_proxy_ = false;
 
   std::mutex mutex_;
+  std::unique_ptr<TlsStream> tls_;
   Outbox outbox_;
   Http1Session http1_;
+  std::unique_ptr<Protocol> http2_;
   Protocol* protocol_ = &http1_;
   Clock::time_point alarm_ = kNever;
   Clock::time_point cut_at_ = kNever;  // While it waits to send, or lingers.
+  bool has_received_ = false;
   bool flushing_ = false;
   bool lingering_ = false;
   bool end_of_input_ = false;

@@ -43,6 +43,13 @@ Fields& Fields::add(std::string_view name, std::string_view value) {
   return *this;
 }
 
+Fields& Fields::remove(std::string_view name) {
+  while (const std::optional<std::string_view> value = find(name)) {
+    wire_.erase(value->data() - wire_.data() - name.size() - 2, name.size() + value->size() + 4);
+  }
+  return *this;
+}
+
 std::optional<std::string_view> Fields::find(std::string_view name) const {
   std::optional<std::string_view> first;
   each_value(wire_, name, [&](std::string_view value) {

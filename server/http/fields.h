@@ -21,6 +21,7 @@ class Fields {
 
   // Control characters in `value`, but for tabs, become spaces.
   Fields& add(std::string_view name, std::string_view value);
+  Fields& remove(std::string_view name);
 
   std::optional<std::string_view> find(std::string_view name) const;
   std::vector<std::string_view> find_all(std::string_view name) const;

@@ -9,11 +9,10 @@
 namespace cattery::http {
 
 Http1Exchange::Http1Exchange(std::shared_ptr<Connection> connection, Http1Session& session,
-                             RequestHead head)
-    : WireExchange(std::move(connection), std::move(head.request)),
+                             RequestHead head, bool keep_alive)
+    : WireExchange(std::move(connection), std::move(head)),
       session_(session),
-      keep_alive_(head.keep_alive),
-      expects_continue_(head.expects_continue) {}
+      keep_alive_(keep_alive) {}
 
 Http1Exchange::~Http1Exchange() {
   if (!head_sent_) send_error(*this, 500);
@@ -24,7 +23,7 @@ Http1Exchange::~Http1Exchange() {
 
 std::optional<Io> Http1Exchange::input_status() {
   if (upgrade_ended()) return Io::closed;
-  if (expects_continue_ && !head_sent_) send_interim(100, {});
+  allow_body();
   return session_.input_status();
 }
 
@@ -70,14 +69,11 @@ std::optional<Fields> Http1Exchange::trailers() {
   return reader.trailers();
 }
 
-Io Http1Exchange::inform(int status, const Fields& fields) {
-  const auto lock = connection_->lock();
-  if (over()) return why_over();
-  return head_sent_ || request_.version == 10 ? Io::ok : send_interim(status, fields);
+std::optional<Io> Http1Exchange::failure() const {
+  return connection_->is_cut() ? std::optional(connection_->failure()) : std::nullopt;
 }
 
 Io Http1Exchange::send_interim(int status, const Fields& fields) {
-  if (status == 100) expects_continue_ = false;
   const std::string line = fmt::format("HTTP/1.1 {} {}\r\n", status, reason_phrase(status));
   return connection_->sent(connection_->outbox().send({line, fields.wire(), "\r\n"}));
 }
@@ -85,7 +81,7 @@ Io Http1Exchange::send_interim(int status, const Fields& fields) {
 bool Http1Exchange::upgrade(const Fields& fields) {
   const auto lock = connection_->lock();
   if (head_sent_ || request_.version == 10) return false;
-  if (expects_continue_) send_interim(100, {});  // RFC 9110, section 7.8.
+  allow_body();  // RFC 9110, section 7.8.
   head_sent_ = true;
   keep_alive_ = false;
   body_ = Body::open_ended;
@@ -97,9 +93,9 @@ bool Http1Exchange::upgrade(const Fields& fields) {
 
 Io Http1Exchange::write(std::string_view data) {
   auto lock = connection_->lock();
-  if (over()) return why_over();
+  if (const std::optional<Io> over = why_over()) return *over;
   Outbox& outbox = connection_->outbox();
-  Io status = send(data, false) ? Io::ok : Io::closed;
+  Io status = put(data, false) ? Io::ok : Io::closed;
   while (status == Io::ok && !outbox.empty()) {
     status = connection_->wait_for(lock, POLLOUT);
     if (status == Io::ok && !outbox.flush()) status = Io::closed;
@@ -108,30 +104,13 @@ Io Http1Exchange::write(std::string_view data) {
   return status;
 }
 
-Io Http1Exchange::write_now(std::string_view data) {
-  const auto lock = connection_->lock();
-  return over() ? why_over() : connection_->sent(send(data, false));
-}
-
-bool Http1Exchange::writable() {
-  const auto lock = connection_->lock();
-  return over() || connection_->outbox().empty();
-}
-
-void Http1Exchange::when_writable(Callback callback) {
-  const auto lock = connection_->lock();
-  if (over() || connection_->outbox().empty()) return connection_->fire(callback);
-  session_.when_sent(std::move(callback));
-}
-
-Io Http1Exchange::finish(std::string_view data) {
-  const auto lock = connection_->lock();
-  return over() ? why_over() : end(send(data, true));
+Io Http1Exchange::send(std::string_view data, bool last) {
+  return last ? end(put(data, true)) : connection_->sent(put(data, false));
 }
 
 Io Http1Exchange::finish(OpenFile file, std::vector<FilePart> parts) {
   const auto lock = connection_->lock();
-  if (over()) return why_over();
+  if (const std::optional<Io> over = why_over()) return *over;
   const std::uint64_t size = size_of(parts);
   std::string before = take_head(size);
   if (!admit(parts)) return end(false);
@@ -150,8 +129,7 @@ void Http1Exchange::abort() {
 }
 
 std::string Http1Exchange::take_head(std::optional<std::uint64_t> whole_size) {
-  if (head_sent_) return {};
-  commit_head(whole_size);
+  if (!commit_head(whole_size)) return {};
   chunked_ = body_ == Body::open_ended && request_.version == 11;
   keep_alive_ = keep_alive_ && worth_keeping_alive(whole_size.has_value());
   Persistence persistence = Persistence::close;
@@ -177,7 +155,7 @@ std::string Http1Exchange::last_chunk() const {
   return fmt::format("0\r\n{}\r\n", response_.has_trailers ? response_trailers_.wire() : "");
 }
 
-bool Http1Exchange::send(std::string_view data, bool last) {
+bool Http1Exchange::put(std::string_view data, bool last) {
   const std::string head = take_head(last ? std::optional(data.size()) : std::nullopt);
   Outbox& outbox = connection_->outbox();
   data = admit(data);

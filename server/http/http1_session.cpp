@@ -28,6 +28,14 @@ void Http1Session::on_input(Connection::Lock& lock) {
 }
 
 void Http1Session::read_head(Connection::Lock& lock) {
+  if (!has_served_ && !connection_.peer().tls) {
+    if (reader_.input().starts_with("PRI * HTTP/2.0\r\n\r\n")) {
+      return connection_.speak_http2(reader_.input()).on_input(lock);
+    }
+    if (reader_.input().starts_with("\x16\x03")) {
+      return refuse({400, "This port speaks plain HTTP. Begin the URL with http://."});
+    }
+  }
   auto result = reader_.read_head();
   if (const auto* refusal = std::get_if<Refusal>(&result)) return refuse(*refusal);
   auto* head = std::get_if<RequestHead>(&result);
@@ -41,8 +49,8 @@ void Http1Session::read_head(Connection::Lock& lock) {
   phase_ = Phase::exchange;
   connection_.set_alarm(Connection::kNever);
   lock.unlock();
-  WireExchange::deliver(
-      std::make_shared<Http1Exchange>(connection_.shared_from_this(), *this, std::move(*head)));
+  WireExchange::deliver(std::make_shared<Http1Exchange>(connection_.shared_from_this(), *this,
+                                                        std::move(*head), reader_.keep_alive()));
 }
 
 void Http1Session::refuse(const Refusal& refusal) {
@@ -83,7 +91,7 @@ void Http1Session::when_readable(Exchange::Callback callback) {
 
 void Http1Session::look_for_input() {
   if (!on_readable_ || input_status() || std::exchange(watching_, true)) return;
-  connection_.watch_input([this] {
+  connection_.watch_input([this](Connection::Lock&) {
     watching_ = false;
     look_for_input();
   });

@@ -4,6 +4,12 @@
 
 namespace cattery::http {
 
+std::uint64_t size_of(const std::vector<FilePart>& parts) {
+  std::uint64_t size = 0;
+  for (const FilePart& part : parts) size += part.text.size() + part.length;
+  return size;
+}
+
 Origin origin_of(const Request& request, const Peer& peer) {
   static const Forwarded nothing;
   const Forwarded& proxy = request.forwarded ? *request.forwarded : nothing;

@@ -55,6 +55,8 @@ struct FilePart {
   std::uint64_t length = 0;
 };
 
+std::uint64_t size_of(const std::vector<FilePart>& parts);
+
 // What a TLS handshake settled.
 struct TlsFacts {
   std::string protocol;    // Such as "TLSv1.3".

@@ -10,6 +10,10 @@
 namespace cattery::http {
 
 bool Outbox::send(std::initializer_list<std::string_view> pieces) {
+  if (tls_) {
+    for (const std::string_view piece : pieces) unsealed_.add(piece);
+    return flush();
+  }
   std::size_t sent = 0;
   if (empty()) {
     std::array<iovec, 4> vectors{};
@@ -36,6 +40,10 @@ bool Outbox::send(std::initializer_list<std::string_view> pieces) {
 }
 
 bool Outbox::send(OpenFile file, std::vector<FilePart> parts) {
+  if (tls_) {
+    unsealed_.add(std::move(file), std::move(parts));
+    return flush();
+  }
   file_ = std::move(file);
   std::ranges::move(parts, std::back_inserter(parts_));
   return flush();
@@ -47,15 +55,40 @@ bool Outbox::close() {
 }
 
 bool Outbox::flush() {
-  while (!empty()) {
-    const Progress progress = send_part(parts_.front(), parts_.size() == 1);
+  // Encrypting a large file for a quick client would otherwise keep the loop to itself.
+  constexpr int kRoundsInARow = 8;
+  for (int round = 0; round < kRoundsInARow; ++round) {
+    if (tls_ && parts_.empty() && !seal_next()) return false;
+    if (parts_.empty()) break;
+    const Progress progress = send_parts();
     if (progress != Progress::done) return progress == Progress::socket_full;
+  }
+  if (empty() && std::exchange(closing_, false)) ::shutdown(socket_, SHUT_WR);
+  return true;
+}
+
+bool Outbox::seal_next() {
+  constexpr int kRecordsAtOnce = 4;
+  std::array<char, 16 << 10> record;
+  for (int i = 0; i < kRecordsAtOnce && !unsealed_.empty(); ++i) {
+    const std::optional<std::size_t> size = unsealed_.take(record);
+    if (!size || !tls_->write({record.data(), *size})) return false;
+  }
+  if (closing_ && unsealed_.empty()) tls_->close();
+  std::string sealed = tls_->take_output();
+  if (!sealed.empty()) parts_.push_back({std::move(sealed), 0, 0});
+  return true;
+}
+
+Outbox::Progress Outbox::send_parts() {
+  while (!parts_.empty()) {
+    const Progress progress = send_part(parts_.front(), parts_.size() == 1);
+    if (progress != Progress::done) return progress;
     parts_.erase(parts_.begin());
     text_sent_ = 0;
   }
   file_ = OpenFile();
-  if (std::exchange(closing_, false)) ::shutdown(socket_, SHUT_WR);
-  return true;
+  return Progress::done;
 }
 
 Outbox::Progress Outbox::send_part(FilePart& part, bool last) {

@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "server/http/message.h"
-#include "server/http/open_file.h"
+#include "server/http/backlog.h"
+#include "server/http/tls_stream.h"
 
 namespace cattery::http {
 
@@ -15,6 +15,9 @@ class Outbox {
  public:
   explicit Outbox(int socket) : socket_(socket) {}
 
+  // What is sent from now on goes through `tls`, unless that is null.
+  void encrypt_with(TlsStream* tls) { tls_ = tls; }
+
   // Sends up to four pieces in one system call, and copies only what the socket leaves.
   bool send(std::initializer_list<std::string_view> pieces);
   // At most once before the outbox is empty again.
@@ -23,13 +26,17 @@ class Outbox {
   bool close();
   bool flush();
 
-  bool empty() const { return parts_.empty(); }
+  bool empty() const { return parts_.empty() && unsealed_.empty(); }
 
  private:
   enum class Progress { done, socket_full, failed };
+  bool seal_next();
+  Progress send_parts();
   Progress send_part(FilePart& part, bool last);
 
   int socket_;
+  TlsStream* tls_ = nullptr;
+  Backlog unsealed_;  // With TLS. It comes behind `parts_`.
   std::vector<FilePart> parts_;
   std::size_t text_sent_ = 0;  // Of the first part.
   OpenFile file_;

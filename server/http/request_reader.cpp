@@ -11,26 +11,18 @@ namespace {
 
 namespace beast = boost::beast;
 using beast::error_code;
-using Field = beast::http::field;
 using Text = beast::string_view;
 
 // An idle connection holds the least; one that fills its room is given more.
 constexpr std::size_t kLeastRoom = 2 << 10;
 constexpr std::size_t kMostRoom = 64 << 10;
 
-bool is_host(std::string_view text) {
-  return std::ranges::all_of(text, [](char c) {
-    return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || (c >= 'A' && c <= 'Z') ||
-           std::string_view(".:-_~[]%").find(c) != std::string_view::npos;
-  });
-}
-
 bool has_bare_line_feed(std::string_view text) {
   const auto bare = [](char before, char c) { return c == '\n' && before != '\r'; };
   return std::ranges::adjacent_find(text, bare) != text.end();
 }
 
-// One message. Beast checks the syntax; this adds the rules of RFC 9112 that it leaves open.
+// One message. Beast checks the syntax; the builder adds the rules that it leaves open.
 class MessageParser final : public beast::http::basic_parser<true> {
  public:
   explicit MessageParser(std::string& body) : body_(body) {
@@ -39,68 +31,25 @@ class MessageParser final : public beast::http::basic_parser<true> {
   }
 
   std::variant<NeedMore, RequestHead, Refusal> take_head() {
-    if (head_.request.version == 11 && hosts_ == 0) refuse(400, "The request has no Host field.");
-    if (refusal_) return *refusal_;
-    head_.request.fields = Fields::from_wire(std::move(wire_));
-    head_.request.chunked = chunked();
-    if (const auto length = content_length()) head_.request.content_length = *length;
-    head_.keep_alive = keep_alive();
-    return std::move(head_);
+    auto result = builder_.finish();
+    if (const auto* refusal = std::get_if<Refusal>(&result)) return *refusal;
+    auto& head = std::get<RequestHead>(result);
+    head.request.chunked = chunked();
+    if (const auto length = content_length()) head.request.content_length = *length;
+    return std::move(head);
   }
 
   const Fields& trailers() const { return trailers_; }
 
  private:
-  void refuse(int status, std::string_view reason) {
-    if (!refusal_) refusal_ = Refusal{status, reason};
-  }
-
-  void on_request_impl(beast::http::verb verb, Text method, Text target, int version,
+  void on_request_impl(beast::http::verb, Text method, Text target, int version,
                        error_code&) override {
-    head_.request.method = method;
-    head_.request.version = version;
-    wire_.reserve(256);
-    if (verb == beast::http::verb::options && target == "*") {
-      head_.request.target.raw_path = "*";
-      return;
-    }
-    auto parsed = cattery::http::parse_target(target);
-    if (const auto* bad = std::get_if<BadTarget>(&parsed)) return refuse(400, bad->reason);
-    head_.request.target = std::move(std::get<Target>(parsed));
+    builder_.start(method, target, version);
   }
 
-  void on_field_impl(Field field, Text name, Text value, error_code&) override {
-    if (is_header_done()) {
-      trailers_.add(name, value);
-      return;
-    }
-    wire_.append(name).append(": ").append(value).append("\r\n");
-    if (field == Field::host) check_host(value);
-    if (field == Field::transfer_encoding) check_coding(value);
-    if (field == Field::expect) check_expectation(value);
-  }
-
-  void check_host(std::string_view host) {
-    const std::string& authority = head_.request.target.authority;
-    if (++hosts_ > 1) refuse(400, "The request has more than one Host field.");
-    if (!is_host(host)) refuse(400, "The Host field is not a host name or an address.");
-    if (!authority.empty() && !equals_ignoring_case(authority, host)) {
-      refuse(400, "The URL and the Host field name different hosts.");
-    }
-  }
-
-  void check_coding(std::string_view coding) {
-    if (head_.request.version == 10) refuse(400, "HTTP/1.0 has no Transfer-Encoding.");
-    if (!equals_ignoring_case(coding, "chunked")) {
-      refuse(400, "The only Transfer-Encoding that the server reads is chunked.");
-    }
-  }
-
-  void check_expectation(std::string_view expectation) {
-    if (!equals_ignoring_case(expectation, "100-continue")) {
-      refuse(417, "The only expectation that the server meets is 100-continue.");
-    }
-    head_.expects_continue = head_.request.version == 11;
+  void on_field_impl(beast::http::field, Text name, Text value, error_code&) override {
+    if (!is_header_done()) return builder_.add(name, value);
+    trailers_.add(name, value);
   }
 
   std::size_t on_body_impl(Text bytes, error_code&) override {
@@ -118,11 +67,8 @@ class MessageParser final : public beast::http::basic_parser<true> {
   void on_finish_impl(error_code&) override {}
 
   std::string& body_;
-  RequestHead head_;
-  std::string wire_;
+  HeadBuilder builder_;
   Fields trailers_;
-  int hosts_ = 0;
-  std::optional<Refusal> refusal_;
 };
 
 Refusal refusal_for(error_code error) {
@@ -175,7 +121,9 @@ void RequestReader::commit(std::size_t size) {
 
 bool RequestReader::has_input() const { return state_->input.size() > 0; }
 
-void RequestReader::drop_input() { state_->input.clear(); }
+std::string_view RequestReader::input() const { return state_->text(); }
+
+bool RequestReader::keep_alive() const { return state_->parser->keep_alive(); }
 
 std::variant<NeedMore, RequestHead, Refusal> RequestReader::read_head() {
   State& state = *state_;
@@ -194,8 +142,7 @@ std::variant<NeedMore, RequestHead, Refusal> RequestReader::read_head() {
   if (has_bare_line_feed(news)) return Refusal{400, "The request's lines must end with CR LF."};
   state.searched = input.size() - std::min(input.size(), kEnd.size());
   if (input.size() < state.max_header_size) return NeedMore{};
-  if (input.find('\n') == std::string_view::npos) return Refusal{414, "The URL is too long."};
-  return Refusal{431, "The request's fields are too large."};
+  return input.find('\n') == std::string_view::npos ? kUrlTooLong : kFieldsTooLarge;
 }
 
 std::optional<std::string_view> RequestReader::body() {

@@ -8,22 +8,9 @@
 #include <string_view>
 #include <variant>
 
-#include "server/http/message.h"
+#include "server/http/head_builder.h"
 
 namespace cattery::http {
-
-// A request's head, with what it asks of the connection.
-struct RequestHead {
-  Request request;
-  bool keep_alive = false;
-  bool expects_continue = false;
-};
-
-// The answer to a request that no handler will see. The connection closes after it.
-struct Refusal {
-  int status;
-  std::string_view reason;  // Static text.
-};
 
 struct NeedMore {};
 
@@ -39,10 +26,12 @@ class RequestReader {
 
   // Whether any bytes wait that belong to no head or body given out so far.
   bool has_input() const;
-  void drop_input();
+  std::string_view input() const;
 
   std::variant<NeedMore, RequestHead, Refusal> read_head();
 
+  // After a head: whether the client would send another.
+  bool keep_alive() const;
   // After a head: the body as far as it has come, without its framing. Empty if the framing broke.
   std::optional<std::string_view> body();
   void consume_body(std::size_t size);

@@ -10,22 +10,22 @@
 namespace cattery::http {
 namespace {
 
-const std::string& date_line() {
-  thread_local std::time_t formatted_at = 0;
-  thread_local std::string line;
-  if (const std::time_t now = std::time(nullptr); now != formatted_at) {
-    formatted_at = now;
-    line = "Date: " + format_date(now) + "\r\n";
-  }
-  return line;
-}
-
 void append_number(std::string& text, std::uint64_t number) {
   const fmt::format_int digits(number);
   text.append(digits.data(), digits.size());
 }
 
 }  // namespace
+
+const std::string& current_date() {
+  thread_local std::time_t formatted_at = 0;
+  thread_local std::string date;
+  if (const std::time_t now = std::time(nullptr); now != formatted_at) {
+    formatted_at = now;
+    date = format_date(now);
+  }
+  return date;
+}
 
 std::string format_head(const ResponseHead& head, Persistence persistence, bool chunked) {
   std::string text;
@@ -34,7 +34,7 @@ std::string format_head(const ResponseHead& head, Persistence persistence, bool 
   append_number(text, head.status);
   text.append(" ").append(reason_phrase(head.status)).append("\r\n");
   text.append(head.fields.wire());
-  if (!head.fields.find("Date")) text.append(date_line());
+  if (!head.fields.find("Date")) text.append("Date: ").append(current_date()).append("\r\n");
   if (head.content_length) {
     text.append("Content-Length: ");
     append_number(text, *head.content_length);

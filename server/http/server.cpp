@@ -26,9 +26,10 @@ std::string authority_of(const boost::asio::ip::tcp::endpoint& endpoint) {
 // Accepts connections and deals them out to the loops. What waits for it keeps it alive.
 class Listener : public std::enable_shared_from_this<Listener> {
  public:
-  explicit Listener(Site& site)
+  Listener(Site& site, const std::string& host, std::uint16_t port, bool tls)
       : site_(site),
-        endpoint_(boost::asio::ip::make_address(site.options.host), site.options.port),
+        tls_(tls),
+        endpoint_(boost::asio::ip::make_address(host), port),
         acceptor_(site.scheduler.next_loop()),
         pause_(acceptor_.get_executor()) {
     try {
@@ -36,7 +37,7 @@ class Listener : public std::enable_shared_from_this<Listener> {
     } catch (const boost::system::system_error& error) {
       throw std::runtime_error(
           fmt::format("{} cannot be listened on: {}. Free it, or change {}.listen in the config.",
-                      authority_of(endpoint_), error.code().message(), site.options.name));
+                      authority_of(endpoint_), error.code().message(), tls ? "https" : site.options.name));
     }
     acceptor_.non_blocking(true);
     acceptor_.set_option(boost::asio::ip::tcp::no_delay(true));  // Its connections inherit this.
@@ -70,7 +71,7 @@ class Listener : public std::enable_shared_from_this<Listener> {
       const int socket = ::accept4(acceptor_.native_handle(), nullptr, nullptr, SOCK_CLOEXEC);
       if (socket < 0) break;
       starved_ = false;
-      Connection::open(site_, site_.scheduler.next_loop(), socket, endpoint_.address().is_v6());
+      Connection::open(site_, site_.scheduler.next_loop(), socket, endpoint_.address().is_v6(), tls_);
     }
     if (errno != EMFILE && errno != ENFILE && errno != ENOBUFS && errno != ENOMEM) return true;
     if (!std::exchange(starved_, true)) {
@@ -81,6 +82,7 @@ class Listener : public std::enable_shared_from_this<Listener> {
   }
 
   Site& site_;
+  const bool tls_;
   boost::asio::ip::tcp::endpoint endpoint_;
   std::mutex mutex_;
   Acceptor acceptor_;
@@ -92,11 +94,18 @@ class Listener : public std::enable_shared_from_this<Listener> {
 
 struct Server::State {
   explicit State(const ServerOptions& options)
-      : site(options), listener(std::make_shared<Listener>(site)) {}
+      : site(options), listener(std::make_shared<Listener>(site, options.host, options.port, false)) {
+    if (options.https) {
+      tls_listener = std::make_shared<Listener>(site, options.https->host, options.https->port, true);
+    }
+    site.redirect_port =
+        options.redirect_port.value_or(tls_listener ? tls_listener->endpoint().port() : 0);
+  }
 
   void close(void (Connection::*how)()) {
     site.closing = true;
     listener->close();
+    if (tls_listener) tls_listener->close();
     std::vector<std::shared_ptr<Connection>> open;
     {
       const std::lock_guard lock(site.mutex);
@@ -111,6 +120,7 @@ struct Server::State {
 
   Site site;
   std::shared_ptr<Listener> listener;
+  std::shared_ptr<Listener> tls_listener;
 };
 
 Server::Server(const ServerOptions& options) : state_(std::make_unique<State>(options)) {}
@@ -126,9 +136,16 @@ std::uint16_t Server::port() const { return state_->listener->endpoint().port();
 
 std::string Server::url() const { return "http://" + authority_of(state_->listener->endpoint()); }
 
+std::uint16_t Server::https_port() const { return state_->tls_listener->endpoint().port(); }
+
+std::string Server::https_url() const {
+  return "https://" + authority_of(state_->tls_listener->endpoint());
+}
+
 void Server::serve(Handler handler) {
   state_->site.handler = std::move(handler);
   state_->listener->accept();
+  if (state_->tls_listener) state_->tls_listener->accept();
 }
 
 bool Server::drain(std::chrono::steady_clock::time_point deadline) {

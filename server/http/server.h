@@ -7,30 +7,24 @@
 #include <string>
 
 #include "server/http/exchange.h"
+#include "server/http/options.h"
 
 namespace cattery::http {
 
-struct ServerOptions {
-  std::string name;  // For its threads.
-  std::string host;  // An IP address.
-  std::uint16_t port = 0;
-  std::size_t loops = 1;
-  std::size_t workers = 1;
-  std::size_t queue = 0;
-  std::size_t max_header_size = 0;
-  std::chrono::milliseconds timeout{};
-};
-
-// Serves HTTP/1.1 on one address. Any thread may use it. The process must ignore SIGPIPE.
+// Serves HTTP/1.1 and HTTP/2 on one address, and over TLS on another if asked to. Any thread may
+// use it. The process must ignore SIGPIPE.
 class Server {
  public:
-  // Takes the address, or throws std::runtime_error. Clients can connect from now on.
+  // Takes the addresses, or throws std::runtime_error. Clients can connect from now on.
   explicit Server(const ServerOptions& options);
   // Cuts every connection, and waits until every exchange has been let go.
   ~Server();
 
   std::uint16_t port() const;
   std::string url() const;  // Such as "http://127.0.0.1:8080".
+  // Only with `https` in the options.
+  std::uint16_t https_port() const;
+  std::string https_url() const;
 
   // Starts to answer. Call it once.
   void serve(Handler handler);

@@ -7,6 +7,8 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "server/http/certificates.h"
+#include "server/http/proxies.h"
 #include "server/http/scheduler.h"
 #include "server/http/server.h"
 
@@ -17,9 +19,15 @@ class Connection;
 // What the connections of one server share.
 struct Site {
   explicit Site(const ServerOptions& given)
-      : options(given), scheduler(given.name, given.loops, given.workers, given.queue) {}
+      : options(given),
+        proxies(given.proxies),
+        certificates(given.https ? std::make_unique<Certificates>(given.https->files) : nullptr),
+        scheduler(given.name, given.loops, given.workers, given.queue) {}
 
   const ServerOptions options;
+  const Proxies proxies;
+  const std::unique_ptr<Certificates> certificates;  // Null without HTTPS.
+  std::uint16_t redirect_port = 0;                   // Set before the first connection.
   Handler handler;
   std::atomic<bool> closing = false;
 

@@ -34,6 +34,13 @@ bool is_token(std::string_view text) {
   return !text.empty() && std::ranges::all_of(text, [](char c) { return kTokenChars(c); });
 }
 
+bool is_host(std::string_view text) {
+  namespace grammar = boost::urls::grammar;
+  static constexpr grammar::lut_chars kHostChars =
+      grammar::lut_chars(grammar::alnum_chars) + ".:-_~[]%";
+  return std::ranges::all_of(text, [](char c) { return kHostChars(c); });
+}
+
 std::string_view trim(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
   return text.substr(0, text.find_last_not_of(" \t") + 1);

@@ -1,16 +1,27 @@
 #include "server/http/wire_exchange.h"
 
 #include "server/http/error_page.h"
+#include "server/http/gzip_exchange.h"
 
 namespace cattery::http {
 
-WireExchange::WireExchange(std::shared_ptr<Connection> connection, Request request)
-    : connection_(std::move(connection)), request_(std::move(request)) {}
+WireExchange::WireExchange(std::shared_ptr<Connection> connection, RequestHead head)
+    : connection_(std::move(connection)),
+      request_(std::move(head.request)),
+      expects_continue_(head.expects_continue) {
+  request_.secure = peer().tls != nullptr;
+  if (!connection_->from_trusted_proxy()) return;
+  request_.forwarded =
+      std::make_shared<Forwarded>(connection_->site().proxies.read(request_.fields));
+  request_.secure = request_.forwarded->secure.value_or(request_.secure);
+}
 
 void WireExchange::deliver(std::shared_ptr<WireExchange> exchange) {
   Site& site = exchange->connection_->site();
-  if (exchange->request_.target.raw_path != "*") return site.handler(std::move(exchange));
-
+  if (exchange->request_.target.raw_path != "*") {
+    if (site.options.gzip) return site.handler(with_gzip(std::move(exchange), *site.options.gzip));
+    return site.handler(std::move(exchange));
+  }
   ResponseHead options;
   options.fields.add("Allow", kServerMethods);
   exchange->begin(std::move(options));
@@ -32,9 +43,44 @@ bool WireExchange::run(Pace& pace, std::function<void()> call) {
   return false;
 }
 
+Io WireExchange::inform(int status, const Fields& fields) {
+  const auto lock = connection_->lock();
+  if (const std::optional<Io> over = why_over()) return *over;
+  if (head_sent_ || request_.version == 10) return Io::ok;
+  if (status == 100) expects_continue_ = false;
+  return send_interim(status, fields);
+}
+
+void WireExchange::allow_body() {
+  if (!head_sent_ && std::exchange(expects_continue_, false) && !failure()) send_interim(100, {});
+}
+
 void WireExchange::begin(ResponseHead head) {
   const auto lock = connection_->lock();
   if (!head_sent_) response_ = std::move(head);
+}
+
+Io WireExchange::write_now(std::string_view data) {
+  const auto lock = connection_->lock();
+  const std::optional<Io> over = why_over();
+  return over ? *over : send(data, false);
+}
+
+bool WireExchange::writable() {
+  const auto lock = connection_->lock();
+  return why_over() || !has_backlog();
+}
+
+void WireExchange::when_writable(Callback callback) {
+  const auto lock = connection_->lock();
+  if (why_over() || !has_backlog()) return connection_->fire(callback);
+  when_backlog_gone(std::move(callback));
+}
+
+Io WireExchange::finish(std::string_view data) {
+  const auto lock = connection_->lock();
+  const std::optional<Io> over = why_over();
+  return over ? *over : send(data, true);
 }
 
 void WireExchange::set_trailers(Fields trailers) {
@@ -42,8 +88,8 @@ void WireExchange::set_trailers(Fields trailers) {
   response_trailers_ = std::move(trailers);
 }
 
-void WireExchange::commit_head(std::optional<std::uint64_t> whole_size) {
-  head_sent_ = true;
+bool WireExchange::commit_head(std::optional<std::uint64_t> whole_size) {
+  if (std::exchange(head_sent_, true)) return false;
   const bool to_head = request_.method == "HEAD";
   std::optional<std::uint64_t>& length = response_.content_length;
   // An empty answer to HEAD says nothing about the size of the answer to GET.
@@ -58,6 +104,7 @@ void WireExchange::commit_head(std::optional<std::uint64_t> whole_size) {
     body_ = length ? Body::counted : Body::open_ended;
     body_left_ = length.value_or(0);
   }
+  return true;
 }
 
 std::string_view WireExchange::admit(std::string_view data) {
@@ -74,12 +121,6 @@ bool WireExchange::admit(std::vector<FilePart>& parts) {
   if (size > body_left_) return false;
   body_left_ -= size;
   return true;
-}
-
-std::uint64_t size_of(const std::vector<FilePart>& parts) {
-  std::uint64_t size = 0;
-  for (const FilePart& part : parts) size += part.text.size() + part.length;
-  return size;
 }
 
 }  // namespace cattery::http

@@ -6,6 +6,7 @@
 
 #include "server/http/connection.h"
 #include "server/http/exchange.h"
+#include "server/http/head_builder.h"
 
 namespace cattery::http {
 
@@ -18,17 +19,37 @@ class WireExchange : public Exchange, public std::enable_shared_from_this<WireEx
   const Request& request() const final { return request_; }
   const Peer& peer() const final { return connection_->peer(); }
   bool run(Pace& pace, std::function<void()> call) final;
+  Io inform(int status, const Fields& fields) final;
   void begin(ResponseHead head) final;
+  Io write_now(std::string_view data) final;
+  bool writable() final;
+  void when_writable(Callback callback) final;
+  Io finish(std::string_view data) final;
+  using Exchange::finish;
   void set_trailers(Fields trailers) final;
   void hold(std::shared_ptr<const void> thing) final { held_.push_back(std::move(thing)); }
 
  protected:
   enum class Body { none, counted, open_ended };
 
-  WireExchange(std::shared_ptr<Connection> connection, Request request);
+  WireExchange(std::shared_ptr<Connection> connection, RequestHead head);
 
-  // Settles the response's length and `body_`. `whole_size` is the body's, if it is all at hand.
-  void commit_head(std::optional<std::uint64_t> whole_size);
+  // Everything below needs the lock.
+
+  virtual std::optional<Io> failure() const = 0;
+  virtual bool has_backlog() const = 0;
+  virtual void when_backlog_gone(Callback callback) = 0;
+  virtual Io send_interim(int status, const Fields& fields) = 0;
+  // With the head, the first time. Never waits.
+  virtual Io send(std::string_view data, bool last) = 0;
+
+  // Nothing while the response can go on.
+  std::optional<Io> why_over() const { return finished_ ? Io::closed : failure(); }
+  // Answers "Expect: 100-continue", if that is still owed.
+  void allow_body();
+  // Settles the response's length and `body_`; false if that has been done. `whole_size` is the
+  // body's, if it is all at hand.
+  bool commit_head(std::optional<std::uint64_t> whole_size);
   // As much of `data` as the body has room for.
   std::string_view admit(std::string_view data);
   // Empties `parts` if there is no body. False if they are more than the head announced.
@@ -40,13 +61,12 @@ class WireExchange : public Exchange, public std::enable_shared_from_this<WireEx
   Fields response_trailers_;
   Body body_ = Body::none;
   std::uint64_t body_left_ = 0;  // When it is counted.
+  bool expects_continue_;
   bool head_sent_ = false;
   bool finished_ = false;
 
  private:
   std::vector<std::shared_ptr<const void>> held_;
 };
-
-std::uint64_t size_of(const std::vector<FilePart>& parts);
 
 }  // namespace cattery::http

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cattery::http {
+
+// PEM files.
+struct TlsFiles {
+  std::filesystem::path certificate;  // With its chain.
+  std::filesystem::path key;
+  std::optional<std::string> key_password;
+  std::optional<std::filesystem::path> client_ca;  // With one, clients are asked for certificates.
+};
+
+struct HttpsOptions {
+  std::string host;  // An IP address.
+  std::uint16_t port = 0;
+  TlsFiles files;
+};
+
+struct GzipOptions {
+  std::size_t min_size = 0;
+  std::vector<std::string> types;
+};
+
+struct ProxyOptions {
+  std::vector<std::string> trusted;  // As Cidr::parse() takes them.
+  std::vector<std::string> headers;  // The forwarded fields that these proxies set.
+};
+
+struct ServerOptions {
+  std::string name;  // For its threads.
+  std::string host;  // An IP address.
+  std::uint16_t port = 0;
+  std::size_t loops = 1;
+  std::size_t workers = 1;
+  std::size_t queue = 0;
+  std::size_t max_header_size = 0;
+  std::chrono::milliseconds timeout{};
+  std::optional<HttpsOptions> https{};
+  std::optional<std::uint16_t> redirect_port{};  // By default, the port of `https`.
+  std::optional<GzipOptions> gzip{};
+  ProxyOptions proxies{};
+};
+
+}  // namespace cattery::http
