@@ -1,6 +1,7 @@
 #pragma once
 
 #include <gmock/gmock.h>
+#include <sys/mman.h>
 
 #include <array>
 #include <condition_variable>
@@ -14,6 +15,20 @@
 #include "tests/support/client.h"
 
 namespace cattery::http {
+
+// The same for the same size, and hard to compress.
+inline std::string noise(std::size_t size) {
+  std::string text(size, '\0');
+  std::uint32_t state = 1;
+  for (char& c : text) c = static_cast<char>((state = state * 1664525 + 1013904223) >> 24);
+  return text;
+}
+
+inline OpenFile file_with(std::string_view content) {
+  OpenFile file(::memfd_create("body", MFD_CLOEXEC));
+  EXPECT_EQ(::write(file.get(), content.data(), content.size()), content.size());
+  return file;
+}
 
 // Hands out a callback, and tells whether that has been called.
 class Signal {
