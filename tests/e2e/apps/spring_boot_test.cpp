@@ -30,7 +30,7 @@ class SpringBoot : public ::testing::TestWithParam<BootApp> {
 
   void SetUp() override {
     const std::string name = GetParam().name;
-    std::filesystem::copy_file(build_dir() / "apps" / name / "target/shop.war",
+    std::filesystem::copy_file(build_dir() / "apps" / (name + ".war"),
                                server_->home() / "webapps" / (name + ".war"),
                                std::filesystem::copy_options::skip_existing);
     ASSERT_TRUE(eventually([] { return get("/about").status == 200; })) << server_->log();

@@ -45,9 +45,9 @@ TEST_F(Rewriting, RedirectsTheCallsOfOneOwner) {
 
 TEST_F(Rewriting, RefusesWhatNoClassFileCanHold) {
   EXPECT_THROW(rewrite(till, replacing("/jsr305", std::string(70'000, 'a'))), Unfit);
-  EXPECT_THROW(rewrite(test::class_bytes("fixtures.migration.Parts$Both"),
-                       replacing("javax/", "jakarta/")),
-               Unfit);
+  EXPECT_THROW(
+      rewrite(test::class_bytes("fixtures.migration.Parts$Both"), replacing("javax/", "jakarta/")),
+      Unfit);
 }
 
 TEST_F(Rewriting, RewritesOrRefusesWhicheverByteIsDamaged) {

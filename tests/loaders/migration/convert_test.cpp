@@ -90,16 +90,17 @@ TEST_F(Converting, MovesALooseFileAndKeepsItsTime) {
 }
 
 TEST_F(Converting, RenamesAndRewritesTheEntriesOfAJar) {
-  EXPECT_THAT(converted(initializer_jar("javax", "A")
-                            .file("META-INF/c.tld", "javax.servlet.A")
-                            .file("META-INF/resources/a.js", "javax.servlet.A")
-                            .file("META-INF/resources/a.jsp", "javax.servlet.A")
-                            .file("café.txt", std::string(9000, 'a'))),
-              ElementsAre(Pair("META-INF/c.tld", "jakarta.servlet.A"),
-                          Pair("META-INF/resources/a.js", "javax.servlet.A"),
-                          Pair("META-INF/resources/a.jsp", "jakarta.servlet.A"),
-                          Pair("META-INF/services/jakarta.servlet.ServletContainerInitializer", "A"),
-                          Pair("café.txt", std::string(9000, 'a'))));
+  EXPECT_THAT(
+      converted(initializer_jar("javax", "A")
+                    .file("META-INF/c.tld", "javax.servlet.A")
+                    .file("META-INF/resources/a.js", "javax.servlet.A")
+                    .file("META-INF/resources/a.jsp", "javax.servlet.A")
+                    .file("café.txt", std::string(9000, 'a'))),
+      ElementsAre(Pair("META-INF/c.tld", "jakarta.servlet.A"),
+                  Pair("META-INF/resources/a.js", "javax.servlet.A"),
+                  Pair("META-INF/resources/a.jsp", "jakarta.servlet.A"),
+                  Pair("META-INF/services/jakarta.servlet.ServletContainerInitializer", "A"),
+                  Pair("café.txt", std::string(9000, 'a'))));
 }
 
 TEST_F(Converting, KeepsTheJakartaFileOfALibraryForBoth) {
@@ -118,10 +119,11 @@ TEST_F(Converting, ReachesJarsInJarsAndBehindScripts) {
 
 Jar signed_jar() {
   return Jar()
-      .file("META-INF/MANIFEST.MF",
-            "Manifest-Version: 1.0\r\nClass-Path: javax.el-3.0.jar\r\nImport-Package: " +
-                std::string(90, 'a') +
-                ",javax.ser\r\n vlet\r\n\r\nName: javax/el/\r\nSealed: true\r\nSHA-256-Digest: a\r\n")
+      .file(
+          "META-INF/MANIFEST.MF",
+          "Manifest-Version: 1.0\r\nClass-Path: javax.el-3.0.jar\r\nImport-Package: " +
+              std::string(90, 'a') +
+              ",javax.ser\r\n vlet\r\n\r\nName: javax/el/\r\nSealed: true\r\nSHA-256-Digest: a\r\n")
       .file("META-INF/OWNER.SF", "")
       .file("META-INF/owner.rsa", "")
       .file("META-INF/maven/a/pom.xml", "<groupId>javax.servlet</groupId>");
@@ -179,7 +181,9 @@ TEST_F(Converting, NamesAJarThatIsDamaged) {
 
 TEST_F(Converting, CachesByContent) {
   const auto first = converted(Jar().classes(kTill));
-  war = test::War().lib("renamed.jar", Jar().classes(kTill)).lib("a.jar", Jar().classes(part("Echo")));
+  war = test::War()
+            .lib("renamed.jar", Jar().classes(kTill))
+            .lib("a.jar", Jar().classes(part("Echo")));
   EXPECT_EQ(run().summary(), "0 files and 2 jars changed, 1 of the jars from the cache");
   EXPECT_EQ(entries_of(root / "WEB-INF/lib/renamed.jar"), first);
 }

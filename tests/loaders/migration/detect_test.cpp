@@ -76,10 +76,10 @@ TEST(Detection, PassesOverTheJavaxSupportInAJakartaAppsLibraries) {
 TEST(Detection, TakesNoHintFromALoggingLibrary) {
   const std::string logback = "ch.qos.logback.classic.servlet.LogbackServletContainerInitializer";
   EXPECT_EQ(evidence(War().lib("logback.jar", initializer_jar("javax", logback))), "none");
-  EXPECT_EQ(
-      evidence(
-          War().lib("logback.jar", initializer_jar("jakarta", logback)).lib("z.jar", old_library())),
-      "WEB-INF/lib/z.jar has an initializer that uses it");
+  EXPECT_EQ(evidence(War()
+                         .lib("logback.jar", initializer_jar("jakarta", logback))
+                         .lib("z.jar", old_library())),
+            "WEB-INF/lib/z.jar has an initializer that uses it");
 }
 
 TEST(Detection, FindsNothingInWhatRunsOnEither) {

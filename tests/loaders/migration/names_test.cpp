@@ -26,14 +26,26 @@ TEST(Names, MoveWhereTheServerSuppliesTheApi) {
 }
 
 TEST(Names, StayOtherwise) {
-  for (const char* name :
-       {"", "javax", "javax.", "javax.elements", "javax.servlets", "javax.annotation",
-        "javax.annotation.processing.Generated", "javax/annotation/Nonnull",
-        "javax.annotation.concurrent.Immutable", "javax.annotation.meta.When",
-        "javax.transaction.xa.Xid", "javax.sql.DataSource", "javax.naming.Context",
-        "javax.security.auth.Subject", "javax.persistence.Entity", "javax.mail.Session",
-        "javax.xml.bind.JAXB", "javax.inject.Inject", "/WEB-INF/lib/javax.servlet.jsp.jstl-1.2.jar",
-        "http://java.sun.com/jsp/jstl/core"}) {
+  for (const char* name : {"",
+                           "javax",
+                           "javax.",
+                           "javax.elements",
+                           "javax.servlets",
+                           "javax.annotation",
+                           "javax.annotation.processing.Generated",
+                           "javax/annotation/Nonnull",
+                           "javax.annotation.concurrent.Immutable",
+                           "javax.annotation.meta.When",
+                           "javax.transaction.xa.Xid",
+                           "javax.sql.DataSource",
+                           "javax.naming.Context",
+                           "javax.security.auth.Subject",
+                           "javax.persistence.Entity",
+                           "javax.mail.Session",
+                           "javax.xml.bind.JAXB",
+                           "javax.inject.Inject",
+                           "/WEB-INF/lib/javax.servlet.jsp.jstl-1.2.jar",
+                           "http://java.sun.com/jsp/jstl/core"}) {
     EXPECT_EQ(move_names(name), std::nullopt) << name;
   }
 }
