@@ -52,6 +52,7 @@ target_link_libraries(file-faults PRIVATE ${CMAKE_DL_LIBS})
 add_dependencies(e2e-swap-test file-faults)
 
 add_subdirectory(apps)
+add_subdirectory(compat)
 add_dependencies(e2e-apps-test examples)
 
 # These suites depend on the JDK's insides. They run again on JDK 25 where that is installed too.
@@ -62,7 +63,8 @@ foreach(release ${releases})
     cmake_path(GET release PARENT_PATH jdk_25)
   endif()
 endforeach()
-foreach(name e2e-apps e2e-explain e2e-loading e2e-naming e2e-pages e2e-sessions e2e-swap e2e-unload)
+foreach(name e2e-apps e2e-explain e2e-javax e2e-loading e2e-naming e2e-pages e2e-sessions e2e-swap
+        e2e-unload)
   if(jdk_25 AND TARGET ${name}-test)
     add_test(NAME ${name}-jdk25 COMMAND ${name}-test --gtest_brief=1)
     set_tests_properties(${name}-jdk25 PROPERTIES TIMEOUT 1200 ENVIRONMENT JAVA_HOME=${jdk_25})

@@ -95,11 +95,9 @@ TEST_F(Lifecycle, AnInitializerRegistersWithinTheRules) {
       "IllegalArgumentException|UnsupportedOperationException|IllegalStateException");
 }
 
-TEST_F(Lifecycle, AConstraintOnAServletAddedByCodeRefusesTheApp) {
-  const Response response =
-      server().try_deploy("guard", coded_war(context_parameter("guard", "on")));
-  EXPECT_EQ(response.status, 422);
-  EXPECT_THAT(response.body, HasSubstr("Guarded"));
+TEST_F(Lifecycle, AConstraintOnAServletAddedByCodeHolds) {
+  server().deploy("guard", coded_war(context_parameter("guard", "on")));
+  EXPECT_EQ(server().get("/guard/guarded").status, 403);
 }
 
 TEST_F(Lifecycle, AnUnavailableServletIsLeftAlone) {
