@@ -185,6 +185,17 @@ TEST_F(Pages, FollowTheirPropertyGroups) {
   EXPECT_EQ(text("/groups/config.jsp"), "[/raw/*]true[*.html]null");
 }
 
+TEST_F(Pages, AreDestroyedWhenIdleIfTheAppAsks) {
+  server().deploy("idle", War()
+                              .file("p.jsp", R"(<%! public void jspDestroy() { log("gone"); } %>p)")
+                              .web_xml(R"(<servlet><servlet-name>jsp</servlet-name><init-param>
+    <param-name>jspIdleTimeout</param-name><param-value>1</param-value></init-param></servlet>)"));
+  EXPECT_EQ(text("/idle/p.jsp"), "p");
+  EXPECT_TRUE(server().logs("idle: jsp: gone"));
+  EXPECT_EQ(text("/idle/p.jsp"), "p");
+  EXPECT_EQ(retire("idle"), "unloaded");
+}
+
 TEST_F(Pages, RunPrecompiledWithoutTheCompiler) {
   const TempDir scratch;
   server().deploy("source", War().file("p.jsp", "${6 * 7}").web_xml(R"(

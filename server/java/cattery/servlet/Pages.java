@@ -6,8 +6,10 @@ import jakarta.servlet.ServletException;
 import jakarta.servlet.descriptor.JspConfigDescriptor;
 import jakarta.servlet.descriptor.JspPropertyGroupDescriptor;
 import jakarta.servlet.jsp.JspPage;
+import java.beans.Introspector;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.jasper.servlet.JspServlet;
 import org.apache.tomcat.InstanceManager;
 
@@ -21,12 +23,16 @@ final class Pages {
   /** The class of the servlet "jsp" while the app has named none, so that its code still may. */
   static final Source IMPLICIT = Source.named("org.apache.jasper.servlet.JspServlet");
 
-  private static final long HOUSEKEEPING_MILLIS = 10_000;
+  private static final long HOUSEKEEPING_MILLIS = 5000;
+  private static final List<String> TIMED_OPTIONS =
+      List.of("checkInterval", "maxLoadedJsps", "jspIdleTimeout");
 
   private final Application app;
   private final Tree model;
   private final JspConfigDescriptor config;
+  private final Map<ServletHolder, JspServlet> housekept = new ConcurrentHashMap<>();
   private TagLibraries libraries;
+  private volatile boolean used;
 
   Pages(Application app, Tree model) {
     this.app = app;
@@ -95,21 +101,30 @@ final class Pages {
   void prepare(Servlet servlet, ServletHolder holder) throws ServletException {
     if (servlet instanceof JspServlet compiler) {
       libraries();
-      Map<String, String> options = holder.getInitParameters();
-      if (List.of("checkInterval", "maxLoadedJsps", "jspIdleTimeout").stream()
-          .anyMatch(options::containsKey)) {
-        planHousekeeping(compiler);
+      used = true;
+      boolean timed = TIMED_OPTIONS.stream().anyMatch(holder.getInitParameters()::containsKey);
+      if (timed && housekept.put(holder, compiler) == null) {
+        planHousekeeping(holder);
       }
     } else if (servlet instanceof JspPage) {
       Jasper.initialise();
+      used = true;
     }
   }
 
-  private void planHousekeeping(JspServlet compiler) {
+  /** Once the app's code has stopped. */
+  void stop() {
+    if (used) {
+      Introspector.flushCaches(); // Jasper and EL filled them, so the app is not to be blamed.
+    }
+  }
+
+  private void planHousekeeping(ServletHolder holder) {
     Runnable round =
         () -> {
+          JspServlet compiler = housekept.get(holder);
           app.log().attempt(compiler, "periodicEvent", compiler::periodicEvent);
-          planHousekeeping(compiler);
+          planHousekeeping(holder);
         };
     app.background().schedule(() -> app.background().execute(round), HOUSEKEEPING_MILLIS);
   }

@@ -28,7 +28,7 @@ final class Router {
         servlets.add(servlet);
       }
       if (servesFiles(servlet)) {
-        FileOptions.warnings(servlet).forEach(servlet.app.log()::info);
+        FileOptions.warnings(servlet).forEach(servlet.app.log()::warn);
       }
     }
     filters = List.copyOf(registry.filters().values());
