@@ -10,6 +10,7 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "server/http/tls_stream.h"
 #include "server/log/log.h"
 
 namespace cattery::http {
@@ -104,6 +105,7 @@ Context load_context(const TlsFiles& files) {
   SSL_CTX_set_mode(context, SSL_MODE_RELEASE_BUFFERS | SSL_MODE_NO_AUTO_CHAIN);
   static constexpr unsigned char kName[] = "cattery";
   SSL_CTX_set_session_id_context(context, kName, sizeof kName);
+  SSL_CTX_set_session_ticket_cb(context, TlsStream::keep_first_id, nullptr, nullptr);
   SSL_CTX_set_alpn_select_cb(context, choose_protocol, nullptr);
 
   if (SSL_CTX_use_certificate_chain_file(context, files.certificate.c_str()) != 1) {

@@ -62,7 +62,7 @@ struct TlsFacts {
   std::string protocol;    // Such as "TLSv1.3".
   std::string cipher;      // Its IANA name, such as "TLS_AES_256_GCM_SHA384".
   int key_size = 0;        // The cipher's, in bits.
-  std::string session_id;  // In hexadecimal.
+  std::string session_id;  // In hexadecimal. It stays when the client resumes the session.
   // In DER, the client's own first. Empty unless it sent one, which has then been verified.
   std::vector<std::string> client_certificates;
 };

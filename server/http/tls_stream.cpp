@@ -16,6 +16,16 @@ std::string der_of(X509* certificate) {
   return der;
 }
 
+std::span<const unsigned char> first_id_of(SSL_SESSION* session) {
+  void* kept = nullptr;
+  std::size_t kept_size = 0;
+  SSL_SESSION_get0_ticket_appdata(session, &kept, &kept_size);
+  if (kept) return {static_cast<unsigned char*>(kept), kept_size};
+  unsigned size = 0;
+  const unsigned char* const id = SSL_SESSION_get_id(session, &size);
+  return {id, size};
+}
+
 }  // namespace
 
 // OpenSSL's memory BIOs would copy each byte once more, and keep their largest buffer while idle.
@@ -68,6 +78,13 @@ TlsStream::~TlsStream() {
   SSL_free(ssl_);
 }
 
+int TlsStream::keep_first_id(SSL* ssl, void*) {
+  SSL_SESSION* const session = SSL_get_session(ssl);
+  const std::span<const unsigned char> first = first_id_of(session);
+  const std::string id(first.begin(), first.end());
+  return SSL_SESSION_set1_ticket_appdata(session, id.data(), id.size());
+}
+
 bool TlsStream::shake_hands() {
   if (state_ != State::shaking_hands) return false;
   ERR_clear_error();
@@ -107,12 +124,10 @@ void TlsStream::close() {
 
 TlsFacts TlsStream::facts() const {
   const SSL_CIPHER* const cipher = SSL_get_current_cipher(ssl_);
-  unsigned id_size = 0;
-  const unsigned char* const id = SSL_SESSION_get_id(SSL_get_session(ssl_), &id_size);
   TlsFacts facts{SSL_get_version(ssl_),
                  SSL_CIPHER_standard_name(cipher),
                  SSL_CIPHER_get_bits(cipher, nullptr),
-                 fmt::format("{:02x}", fmt::join(id, id + id_size, "")),
+                 fmt::format("{:02x}", fmt::join(first_id_of(SSL_get_session(ssl_)), "")),
                  {}};
   if (X509* const own = SSL_get0_peer_certificate(ssl_)) {
     facts.client_certificates.push_back(der_of(own));

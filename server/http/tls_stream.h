@@ -22,6 +22,10 @@ class TlsStream {
   TlsStream(const TlsStream&) = delete;
   ~TlsStream();
 
+  // For OpenSSL to call as it issues a ticket. TLS 1.3 gives a session a new id with each; an app
+  // that tells its users apart by that id needs one that lasts.
+  static int keep_first_id(ssl_st* ssl, void*);
+
   State state() const { return state_; }
 
   // Bytes from the client. They must last until read() has returned 0.

@@ -77,6 +77,18 @@ TEST_F(Tls, TheHandshakeChoosesTheProtocolAndIsReported) {
   EXPECT_THAT(curl({"--tls-max", "1.2", "--ciphers", "SHA1"}).err, HasSubstr("handshake failure"));
 }
 
+TEST_F(Tls, AResumedSessionKeepsItsId) {
+  serve([](const auto& exchange) {
+    exchange->begin({.close = true});
+    exchange->finish(exchange->peer().tls->session_id);
+  });
+  for (const char* version : {"1.2", "1.3"}) {
+    const std::string ids = curl({"--http1.1", "--tls-max", version, server->https_url()}).out;
+    EXPECT_EQ(ids.substr(0, 64), ids.substr(64)) << version;
+    EXPECT_NE(ids.substr(0, 64), curl().out);
+  }
+}
+
 TEST_F(Tls, BothPortsKnowWhereHttpsIs) {
   const auto tell = [](const auto& exchange) {
     answer(*exchange, 200, std::to_string(exchange->peer().https_port));
