@@ -43,8 +43,8 @@ final class Caller {
 
   boolean isInRole(String role) {
     User user = user();
-    return user != null
-        && security.isInRole(user, cycle.request().dispatch().servlet().getName(), role);
+    ServletHolder servlet = cycle.request().dispatch().servlet(); // It may be another app's.
+    return user != null && servlet.app.security().isInRole(user, servlet.getName(), role);
   }
 
   boolean authenticate(HttpServletResponse response) throws IOException, ServletException {

@@ -27,6 +27,15 @@ final class DirectoryUsers implements UserStore {
     T run(DirContext directory) throws NamingException;
   }
 
+  /** The directory would not bind as that DN, with that password. */
+  private static final class Refused extends NamingException {
+    private static final long serialVersionUID = 1;
+
+    Refused(NamingException cause) {
+      setRootCause(cause);
+    }
+  }
+
   private static final String NO_ATTRIBUTES = "1.1";
 
   private final Tree config;
@@ -41,16 +50,23 @@ final class DirectoryUsers implements UserStore {
   public User verify(String name, String password) throws Down {
     try {
       String dn = dnOf(name);
-      User user;
-      try {
-        // An unknown name binds too, so that it takes as long.
-        String who = dn != null ? dn : "cn=" + Secrets.newKey();
-        boolean reads = dn != null && config.text("bind_dn") == null;
-        user = connected(who, password, own -> reads ? describe(own, dn, name) : null);
-      } catch (AuthenticationException | InvalidNameException refused) {
+      if (dn == null) {
+        bindAsNoOne(password);
         return null;
       }
-      return user != null || dn == null ? user : asServer(ours -> describe(ours, dn, name));
+      boolean readsItself = config.text("bind_dn") == null;
+      User user;
+      try {
+        user = connected(dn, password, own -> readsItself ? describe(own, dn, name) : null);
+      } catch (Refused refused) {
+        if (refused.getRootCause() instanceof InvalidNameException) {
+          notices.error(
+              "the directory takes what security.ldap.user_pattern made of a name as no valid DN."
+                  + " If no one can log in, correct the pattern.");
+        }
+        return null;
+      }
+      return readsItself ? user : asServer(ours -> describe(ours, dn, name));
     } catch (NamingException e) {
       throw down(e);
     }
@@ -68,10 +84,21 @@ final class DirectoryUsers implements UserStore {
     }
   }
 
+  /** So that an unknown name takes as long as a known one. */
+  private void bindAsNoOne(String password) {
+    String base = config.text("user_base") == null ? "" : "," + config.text("user_base");
+    try {
+      connected("cn=" + Secrets.newKey() + base, password, nothing -> null);
+    } catch (NamingException expected) {
+      // Directories differ in how they refuse it.
+    }
+  }
+
   private Down down(NamingException cause) {
-    String hint =
-        cause instanceof AuthenticationException ? " (check bind_dn and bind_password)" : "";
-    return new Down("the directory " + config.text("url") + hint, cause);
+    String store = "the directory " + config.text("url");
+    return cause instanceof Refused && cause.getRootCause() instanceof NamingException why
+        ? new Down(store + " (check bind_dn and bind_password)", why)
+        : new Down(store, cause);
   }
 
   /** Null if a search finds no one, or more than one. */
@@ -167,7 +194,7 @@ final class DirectoryUsers implements UserStore {
     ClassLoader outer = thread.getContextClassLoader();
     thread.setContextClassLoader(ClassLoader.getSystemClassLoader());
     try {
-      DirContext directory = new InitialDirContext(settings);
+      DirContext directory = bind(settings);
       try {
         return work.run(directory);
       } finally {
@@ -175,6 +202,14 @@ final class DirectoryUsers implements UserStore {
       }
     } finally {
       thread.setContextClassLoader(outer);
+    }
+  }
+
+  private static DirContext bind(Hashtable<String, String> settings) throws NamingException {
+    try {
+      return new InitialDirContext(settings);
+    } catch (AuthenticationException | InvalidNameException e) {
+      throw new Refused(e);
     }
   }
 }

@@ -100,7 +100,8 @@ final class Security {
 
   private ServletSecurityElement annotated(ServletHolder servlet) throws ServletException {
     Source source = servlet.source();
-    if ((source.instance() != null && !created.contains(source.instance()))
+    if (source == Pages.IMPLICIT
+        || (source.instance() != null && !created.contains(source.instance()))
         || (model.flag("metadata_complete", false)
             && declaredServlets.contains(servlet.getName()))) {
       return null;
