@@ -99,7 +99,7 @@ class Rewriter {
       reader.u4();  // The sizes of the stack and the locals.
       const std::string_view code = reader.bytes(reader.u4());
       rehash_switches({rest.data() + (code.data() - file_.after_pool.data()), code.size()},
-                      new_codes);
+                      file_.pool, new_codes);
     }
     return rest;
   }

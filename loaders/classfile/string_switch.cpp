@@ -1,6 +1,7 @@
 #include "loaders/classfile/string_switch.h"
 
 #include <bit>
+#include <utility>
 
 #include "loaders/classfile/reader.h"
 
@@ -36,6 +37,11 @@ std::int32_t read_int(Reader& reader) { return std::bit_cast<std::int32_t>(reade
 char* write_int(char* at, std::int32_t value) {
   for (int shift = 24; shift >= 0; shift -= 8) *at++ = static_cast<char>(value >> shift);
   return at;
+}
+
+bool calls_hash_code(const ConstantPool& pool, std::uint16_t method) {
+  const std::uint16_t member = Reader(pool.data(method, Tag::method_ref).substr(2)).u2();
+  return pool.text(Reader(pool.data(member, Tag::name_and_type)).u2()) == "hashCode";
 }
 
 // Both start at the operand that follows the default target, which lies at `at`.
@@ -80,23 +86,25 @@ std::int32_t hash_code(std::string_view modified) {
   return std::bit_cast<std::int32_t>(hash);
 }
 
-void rehash_switches(std::span<char> code, const NewCodes& new_codes) {
+void rehash_switches(std::span<char> code, const ConstantPool& pool, const NewCodes& new_codes) {
   const NewCodes none;
   Reader reader({code.data(), code.size()});
   const auto position = [&] { return code.size() - reader.rest().size(); };
-  for (std::uint8_t previous = 0; !reader.rest().empty();) {
+  for (bool follows_hash = false; !reader.rest().empty();) {
     const std::uint8_t opcode = reader.u1();
     if (opcode >= kOperandSizes.size()) throw FormatError("a method has an unknown instruction");
+    const NewCodes& changes = std::exchange(follows_hash, false) ? new_codes : none;
     if (opcode == kTableSwitch || opcode == kLookupSwitch) {
       reader.bytes((4 - position() % 4) % 4 + 4);
       const auto pass = opcode == kTableSwitch ? pass_table_switch : pass_lookup_switch;
-      pass(reader, code.data() + position(), previous == kInvokeVirtual ? new_codes : none);
+      pass(reader, code.data() + position(), changes);
+    } else if (opcode == kInvokeVirtual) {
+      follows_hash = calls_hash_code(pool, reader.u2());
     } else if (opcode == kWide) {
       reader.bytes(reader.u1() == kIinc ? 4 : 2);
     } else {
       reader.bytes(kOperandSizes[opcode] - '0');
     }
-    previous = opcode;
   }
 }
 

@@ -5,6 +5,8 @@
 #include <span>
 #include <string_view>
 
+#include "loaders/classfile/constant_pool.h"
+
 // A switch on strings is compiled to one on their hash codes, which are numbers in the code.
 namespace cattery::classfile {
 
@@ -13,6 +15,7 @@ std::int32_t hash_code(std::string_view modified);
 
 // Gives the cases of each such switch in a method's `code` their new hash codes. A case whose new
 // code is there already stays. Throws FormatError.
-void rehash_switches(std::span<char> code, const std::map<std::int32_t, std::int32_t>& new_codes);
+void rehash_switches(std::span<char> code, const ConstantPool& pool,
+                     const std::map<std::int32_t, std::int32_t>& new_codes);
 
 }  // namespace cattery::classfile

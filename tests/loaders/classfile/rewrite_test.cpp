@@ -33,6 +33,11 @@ TEST_F(Rewriting, CanBeUndoneToTheByte) {
   EXPECT_EQ(rewrite(moved, replacing("moved.away.", "javax.")), till);
 }
 
+TEST_F(Rewriting, LeavesASwitchOnAnythingElse) {
+  const std::string moved = rewrite(till, replacing("%", "percent")).value();
+  EXPECT_TRUE(parse(moved).after_pool == parse(till).after_pool);
+}
+
 TEST_F(Rewriting, RedirectsTheCallsOfOneOwner) {
   const auto redirected = [&](std::string_view owner) {
     return rewrite(till, replacing("absent", ""), {{{owner, "getValue", "getThing"}}});
