@@ -45,7 +45,8 @@ public final class JndiFactory implements InitialContextFactory {
 
   /** Reads the app's jndi.properties, if it has one, and returns what went wrong. */
   static List<String> configure(WebappClassLoader app) {
-    URL file = app.getResource(FILE);
+    URL own = app.findResource(FILE);
+    URL file = own != null ? own : ((IndexedClassLoader) app.getParent()).findResource(FILE);
     // The file in a library's jar has no say on Tomcat, and WARs have come to count on that.
     if (file == null || !file.getProtocol().equals("file")) {
       return List.of();

@@ -49,7 +49,8 @@ public final class WebappClassLoader extends IndexedClassLoader {
     if (retired) {
       return className + " (" + getName() + " has stopped, and loads nothing more)";
     }
-    if (className.startsWith("org.apache.catalina.") || className.startsWith("org.apache.coyote.")) {
+    if (className.startsWith("org.apache.catalina.")
+        || className.startsWith("org.apache.coyote.")) {
       return className
           + " (a class of Tomcat's that Cattery does not have; docs/catalina.md lists those that"
           + " it has)";

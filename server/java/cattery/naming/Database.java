@@ -1,11 +1,9 @@
 package cattery.naming;
 
-import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
-import java.util.Properties;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import javax.naming.ConfigurationException;
@@ -19,10 +17,15 @@ final class Database {
   private Database() {}
 
   /**
-   * The driver of that class, or else the one that takes the URL. The pools would ask DriverManager,
-   * which hides from them each driver that is in lib/ or in an app.
+   * The driver of that class, or else the one that takes the URL. The pools would ask
+   * DriverManager, which hides from them each driver that is in lib/ or in an app.
    */
   static Driver driver(Attributes resource, String className, String url) throws SQLException {
+    return resource.scope.call(() -> findDriver(resource, className, url));
+  }
+
+  private static Driver findDriver(Attributes resource, String className, String url)
+      throws SQLException {
     if (url == null || url.isBlank()) {
       throw new SQLException(resource.subject + ": the attribute url is missing");
     }
@@ -62,29 +65,17 @@ final class Database {
     return '"' + url.replaceFirst("(?s)^((\\w*:){0,2}).*", "$1") + '"';
   }
 
-  /** Opens physical connections in the name of the resource's owner. */
-  static Connections.Opener guarded(Attributes resource, Connections.Opener opener) {
-    return (user, password) -> {
-      try {
-        return resource.scope.call(() -> opener.open(user, password));
-      } catch (SQLException e) {
-        throw resource.secrets.hideIn(e);
-      }
-    };
-  }
-
-  static Connection connect(
-      Driver driver, String url, Properties settings, String user, String password)
+  /**
+   * Works with physical connections in the name of whoever has the {@code driver}. One in lib/
+   * makes threads as it opens or closes its first connection, and they outlive any app.
+   */
+  static <T> T through(Object driver, Attributes resource, Scope.Call<T, SQLException> work)
       throws SQLException {
-    Properties given = new Properties();
-    given.putAll(settings);
-    if (user != null) {
-      given.put("user", user);
+    try {
+      return new Scope(driver.getClass().getClassLoader()).call(work);
+    } catch (SQLException e) {
+      throw resource.secrets.hideIn(e);
     }
-    if (password != null) {
-      given.put("password", password);
-    }
-    return driver.connect(url, given);
   }
 
   /** Turns the name of an isolation level into the number that the pools' setters take. */

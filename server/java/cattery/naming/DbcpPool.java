@@ -40,16 +40,17 @@ public final class DbcpPool extends BasicDataSource implements Pool {
 
   @Override
   public void warmUp() throws SQLException {
-    findDriver();
+    driver();
     if (getInitialSize() > 0) {
       start();
     }
   }
 
-  private void findDriver() throws SQLException {
+  private Object driver() throws SQLException {
     if (vendor == null && getDriver() == null) {
       setDriver(Database.driver(resource, getDriverClassName(), getUrl()));
     }
+    return vendor == null ? getDriver() : vendor;
   }
 
   // The first call starts the evictor, which keeps the context loader that it finds.
@@ -58,20 +59,18 @@ public final class DbcpPool extends BasicDataSource implements Pool {
     if (started) {
       return super.createDataSource();
     }
-    DataSource made = resource.scope.call(super::createDataSource);
+    DataSource made = Database.through(driver(), resource, super::createDataSource);
     started = true;
     return made;
   }
 
   @Override
   protected ConnectionFactory createConnectionFactory() throws SQLException {
-    findDriver();
+    Object driver = driver();
     ConnectionFactory plain =
         vendor == null ? super.createConnectionFactory() : vendor::getConnection;
-    Connections.Opener opener =
-        Database.guarded(resource, (user, password) -> plain.createConnection());
     return () -> {
-      Connection connection = opener.open(null, null);
+      Connection connection = Database.through(driver, resource, plain::createConnection);
       physical.add(connection);
       return connection;
     };
@@ -79,6 +78,14 @@ public final class DbcpPool extends BasicDataSource implements Pool {
 
   @Override
   public void shutDown() throws SQLException {
+    if (started) {
+      Database.through(driver(), resource, this::closeAll);
+    } else {
+      close();
+    }
+  }
+
+  private Void closeAll() throws SQLException {
     close();
     SQLException failure = null;
     for (Connection left : physical.toArray(new Connection[0])) {
@@ -94,5 +101,6 @@ public final class DbcpPool extends BasicDataSource implements Pool {
     if (failure != null) {
       throw failure;
     }
+    return null;
   }
 }

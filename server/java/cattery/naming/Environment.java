@@ -84,7 +84,8 @@ public final class Environment {
       return;
     }
     Attributes attributes = attributes("Resource " + name + " " + place, written);
-    String type = Objects.requireNonNullElse(attributes.take("type"), Factories.DATA_SOURCE).strip();
+    String type =
+        Objects.requireNonNullElse(attributes.take("type"), Factories.DATA_SOURCE).strip();
     String closeMethod = attributes.take("closeMethod");
     boolean singleton = attributes.with(written).take("singleton", Boolean.class, true);
     String factory = Factories.factoryOf(attributes, type);
@@ -183,7 +184,8 @@ public final class Environment {
             .formatted(name, declaration, section);
     warnings.accept(advice);
     String className = Objects.requireNonNullElse(type, Object.class.getName());
-    namespace.put(absolute(name), new StandIn(className, substitute(name, className, advice), advice));
+    namespace.put(
+        absolute(name), new StandIn(className, substitute(name, className, advice), advice));
   }
 
   private Namespace.Deferred substitute(String name, String type, String advice) {
@@ -197,7 +199,8 @@ public final class Environment {
     try {
       Attributes none = attributes("Resource " + name, Map.of());
       return type.equals(Factories.MAIL_SESSION)
-          ? new Resource(none, new Resource.Terms(type, true, null, false), MailSessions.maker(none))
+          ? new Resource(
+              none, new Resource.Terms(type, true, null, false), MailSessions.maker(none))
           : null;
     } catch (ConfigurationException mailIsAbsent) {
       return null;

@@ -104,7 +104,8 @@ final class Factories {
       }
       Name whole = new CompositeName(name);
       int last = whole.size() - 1;
-      Context parent = (Context) environment.lookup(last == 0 ? "java:" : "" + whole.getPrefix(last));
+      Context parent =
+          (Context) environment.lookup(last == 0 ? "java:" : "" + whole.getPrefix(last));
       return ((ObjectFactory) constructor.newInstance())
           .getObjectInstance(reference, whole.getSuffix(last), parent, new Hashtable<>());
     };

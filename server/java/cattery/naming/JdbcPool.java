@@ -3,6 +3,7 @@ package cattery.naming;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
+import java.util.Properties;
 import javax.naming.NamingException;
 import org.apache.tomcat.jdbc.pool.ConnectionPool;
 import org.apache.tomcat.jdbc.pool.DataSource;
@@ -25,11 +26,17 @@ public final class JdbcPool extends DataSource implements Pool {
     setDataSource(
         source != null
             ? environment.lookup(source)
-            : new Connections(resource.subject, Database.guarded(resource, this::connect)));
+            : new Connections(resource.subject, this::connect));
   }
 
   private Connection connect(String user, String password) throws SQLException {
-    return Database.connect(driver, getUrl(), getDbProperties(), user, password);
+    Properties settings = new Properties();
+    settings.putAll(getDbProperties());
+    if (user != null) {
+      settings.put("user", user);
+      settings.put("password", password);
+    }
+    return Database.through(driver, resource, () -> driver.connect(getUrl(), settings));
   }
 
   @Override
@@ -42,18 +49,25 @@ public final class JdbcPool extends DataSource implements Pool {
     if (shutDown) {
       throw new SQLException(resource.subject + " is closed");
     }
-    return resource.scope.call(
-        () -> {
-          if (driver == null && source == null) {
-            driver = Database.driver(resource, getDriverClassName(), getUrl());
-          }
-          return super.createPool();
-        });
+    if (driver == null && source == null) {
+      driver = Database.driver(resource, getDriverClassName(), getUrl());
+    }
+    return Database.through(origin(), resource, super::createPool);
   }
 
   @Override
-  public void shutDown() {
+  public void shutDown() throws SQLException {
     shutDown = true;
-    close(true);
+    Database.through(
+        origin(),
+        resource,
+        () -> {
+          close(true);
+          return null;
+        });
+  }
+
+  private Object origin() {
+    return driver != null ? driver : getDataSource();
   }
 }

@@ -81,11 +81,7 @@ final class Resource implements Namespace.Deferred {
 
   private void warmUp(Pool pool) {
     try {
-      attributes.scope.call(
-          () -> {
-            pool.warmUp();
-            return null;
-          });
+      pool.warmUp();
     } catch (SQLException e) {
       String problem = attributes.secrets.describe(e).replace(attributes.subject + ": ", "");
       attributes.warn("it gives no connections for now: " + problem);

@@ -144,7 +144,8 @@ final class Blueprint {
         throw new ServletException("@Resource on the class " + type.getName() + " needs a name");
       }
       found.add(
-          new Need(resource.name(), resource.type(), resource.lookup(), null, type.getName(), true));
+          new Need(
+              resource.name(), resource.type(), resource.lookup(), null, type.getName(), true));
     }
   }
 
