@@ -79,6 +79,7 @@ TEST_F(Pages, UnloadWithTheirApp) {
   for (int round = 0; round < 2; ++round) EXPECT_EQ(text("/busy/busy.jsp?lives=7"), kBusyAnswer);
   EXPECT_EQ(text("/busy/front?el=cat.toy.colour"), "red");
   EXPECT_EQ(retire("busy"), "unloaded");
+  EXPECT_THAT(server().log(), testing::Not(HasSubstr("busy: generation 1 needed")));
 }
 
 TEST_F(Pages, OutliveAnAppThatReplacedTheirFactory) {

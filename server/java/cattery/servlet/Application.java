@@ -177,6 +177,7 @@ final class Application {
           sessions.stop(); // First, so that a servlet that hangs in destroy() costs no session.
           registry.stop();
           listeners.stop(context);
+          pages.stop();
           webSockets.stop();
           naming.stop();
         });
