@@ -203,7 +203,8 @@ jbyteArray trailers(JNIEnv* env, jclass, jlong id) {
 
 void set_trailers(JNIEnv* env, jclass, jlong id, jbyteArray fields) {
   guarded(env, [&] {
-    open_of(id)->exchange->set_trailers(http::Fields::from_wire(bytes_of(env, fields)));
+    const auto open = open_exchanges().find(id);
+    if (open) open->exchange->set_trailers(http::Fields::from_wire(bytes_of(env, fields)));
   });
 }
 

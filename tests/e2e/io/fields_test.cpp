@@ -18,6 +18,7 @@ class Fields : public IoTest {
         "http:\n  trusted_proxies: [127.0.0.1]\nhttps:\n  listen: 127.0.0.1:0\n  client_ca: {}\n",
         authority->certificate().string()));
     server->start().deploy("app", io_war());
+    ASSERT_NE(server->https_port(), 0);
   }
 
  protected:

@@ -27,6 +27,14 @@ class IoTest : public EventAppTest {
     return client;
   }
 
+  // A request whose response is far ahead of it. One more byte passes, until isReady() says no.
+  static Connection flood(std::string_view then) {
+    Connection client = open("GET", fmt::format("/do/flood?then={}", then));
+    EXPECT_EQ(events(1), "ok|IllegalStateException|false|IllegalStateException");
+    return client;
+  }
+
+  static constexpr std::size_t kFlood = 20 << 20;
   static constexpr std::string_view kChunked = "Transfer-Encoding: chunked\r\n";
 };
 

@@ -81,23 +81,17 @@ TEST_F(Listeners, EndWithADispatchWhichReadsAndWritesBuffers) {
 }
 
 TEST_F(Listeners, AWriterResumesWhenTheClientCatchesUp) {
-  Connection client = open("GET", "/do/flood?then=wait");
-  const std::size_t written = std::stoull(events(1));
-  EXPECT_TRUE(client.receive().body == std::string(written, 'x') + "resumed");
+  EXPECT_TRUE(flood("wait").receive().body == std::string(kFlood, 'x') + ".resumed");
 }
 
 TEST_F(Listeners, WhatIsUnsentAtCompletionStillArrives) {
-  Connection client = open("GET", "/do/flood?then=complete");
-  const std::size_t written = std::stoull(events(1));
-  EXPECT_EQ(client.receive().body.size(), written);
+  Connection client = flood("complete");
+  EXPECT_EQ(client.receive().body.size(), kFlood + 1);
   EXPECT_EQ(client.request("GET", "/app/do/echo").status, 200);
 }
 
 TEST_F(Listeners, AWriterHearsThatTheClientHasGone) {
-  {
-    const Connection client = open("GET", "/do/flood?then=wait");
-    ASSERT_GT(std::stoull(events(1)), 0);
-  }
+  flood("wait");
   EXPECT_EQ(events(1), "write error IOException");
 }
 

@@ -84,8 +84,7 @@ class Stopping : public IoTest {
 TEST_F(Stopping, ListenersThatOutlastTheDrainPinNothing) {
   Connection reader = open("POST", "/do/read", kChunked);
   EXPECT_EQ(events(1), "returning");
-  const Connection writer = open("GET", "/do/flood?then=wait");
-  ASSERT_GT(std::stoull(events(1)), 0);
+  const Connection writer = flood("wait");
 
   ASSERT_LT(server->admin("DELETE", "/api/apps/app").status, 300);
   reader.receive_rest();

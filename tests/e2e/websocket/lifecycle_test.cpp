@@ -1,6 +1,7 @@
 #include <boost/json/serialize.hpp>
 
 #include "tests/e2e/websocket/websocket_test.h"
+#include "tests/support/certificates.h"
 
 namespace cattery::test {
 namespace {
@@ -81,6 +82,21 @@ TEST_F(Lifecycle, AnAppIsAClientUntilItStops) {
   ASSERT_LT(server->admin("DELETE", "/api/apps/client").status, 300);
   EXPECT_EQ(events(1), "closed 1001");
   expect_clean_unloading(1);
+}
+
+TEST_F(Lifecycle, BothSidesSpeakTls) {
+  Authority authority;
+  server = std::make_unique<Server>();
+  authority.issue().install(server->home());
+  server->configure("https:\n  listen: 127.0.0.1:0\n").start().deploy("app", endpoints_war());
+  ASSERT_NE(server->https_port(), 0);
+
+  const std::string call = fmt::format("/app/do/callSecurely?port={}", server->https_port());
+  EXPECT_EQ(server->get(call).body, "SSLHandshakeException");
+  EXPECT_EQ(server->get(call + "&trust=" + authority.certificate().string()).body, "ok");
+  EXPECT_EQ(events(1), "client got secret");
+  ASSERT_LT(server->admin("DELETE", "/api/apps/app").status, 300);
+  EXPECT_TRUE(unloads(1));
 }
 
 }  // namespace

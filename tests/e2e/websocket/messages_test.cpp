@@ -106,6 +106,9 @@ TEST_F(Messages, EitherSideCloses) {
   EXPECT_EQ(order("close").receive_close(), 4001);
   EXPECT_EQ(events(2), "closed 4001, disposed");
 
+  EXPECT_EQ(order("misclose").receive_close(), 1011);
+  EXPECT_EQ(events(2), "closed 1011, disposed");
+
   order();
   EXPECT_EQ(events(2), "closed 1006, disposed");
 }

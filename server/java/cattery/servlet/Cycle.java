@@ -324,6 +324,9 @@ final class Cycle implements Carrier {
     if (response.hasError()) {
       showError(response.getStatus(), response.errorMessage(), null);
     }
+    if (response.getTrailerFields() != null) {
+      response.body().passTrailers();
+    }
     if (async != null) {
       async.tellComplete();
     }

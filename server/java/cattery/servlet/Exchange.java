@@ -45,7 +45,7 @@ final class Exchange {
   static native byte[] trailers(long id);
 
   /** For the last piece, if the head has announced them. */
-  static native void setTrailers(long id, byte[] fields) throws IOException;
+  static native void setTrailers(long id, byte[] fields);
 
   /** Cuts the connection, so that the client can tell that the response is not whole. */
   static native void abort(long id);

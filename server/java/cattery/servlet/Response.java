@@ -60,17 +60,6 @@ public final class Response implements HttpServletResponse {
     return headers.pack(status, getContentType(), contentLength, trailers != null);
   }
 
-  /** Null if there are to be none. A supplier that fails cuts the response short. */
-  byte[] packTrailers() throws IOException {
-    try {
-      return trailers == null ? null : ResponseHeaders.packTrailers(trailers.get());
-    } catch (RuntimeException failure) {
-      cycle.log(failure);
-      body.abort();
-      throw new IOException("The supplier of the trailer fields failed", failure);
-    }
-  }
-
   boolean hasWriter() {
     return writer != null;
   }
@@ -280,11 +269,13 @@ public final class Response implements HttpServletResponse {
     if (cycle.request().isIncluded()) {
       return;
     }
-    requireUncommitted("sendError");
     if (status == EARLY_HINTS) {
-      Exchange.inform(cycle.id(), headers.pack(status, null, -1, false));
+      if (!isCommitted()) {
+        Exchange.inform(cycle.id(), headers.pack(status, null, -1, false));
+      }
       return;
     }
+    requireUncommitted("sendError");
     if (status < SC_OK) {
       throw new IllegalArgumentException(
           status + " is not a final status, nor 103 for early hints");

@@ -5,7 +5,9 @@ import jakarta.servlet.WriteListener;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 
 /**
  * A response's buffer and its way to the client. The buffer grows with use, since most responses
@@ -24,6 +26,7 @@ final class ResponseBody extends ServletOutputStream {
   private boolean closed;
   private boolean broken;
   private boolean switched;
+  private boolean passedTrailers;
   private WriteSide side;
 
   ResponseBody(Cycle cycle) {
@@ -76,7 +79,7 @@ final class ResponseBody extends ServletOutputStream {
     if (!accepts()) {
       return;
     }
-    requireReady();
+    admit(length);
     append(data, offset, length);
   }
 
@@ -88,7 +91,7 @@ final class ResponseBody extends ServletOutputStream {
       return;
     }
     if (accepts()) {
-      requireReady();
+      admit(source.remaining());
     }
     byte[] piece = new byte[Math.min(source.remaining(), 4 * DEFAULT_CAPACITY)];
     while (source.hasRemaining()) {
@@ -130,7 +133,7 @@ final class ResponseBody extends ServletOutputStream {
   @Override
   public synchronized void flush() throws IOException {
     if (accepts() && (buffered > 0 || !headSent)) {
-      requireReady();
+      admit(0);
       sendBuffer(written >= limit());
     }
   }
@@ -159,6 +162,7 @@ final class ResponseBody extends ServletOutputStream {
 
   /** The whole body, in place of any writing. */
   synchronized void sendFile(String file, long offset, long length) throws IOException {
+    passTrailers();
     Exchange.sendFile(cycle.id(), cycle.response().packHead(), file, offset, length);
     headSent = true;
     closed = true;
@@ -166,7 +170,7 @@ final class ResponseBody extends ServletOutputStream {
 
   @Override
   public boolean isReady() {
-    return isBlocking() || (!closed && !cycle.hasEnded() && side.isHostReady());
+    return isBlocking() || (!closed && !cycle.hasEnded() && side.isReady());
   }
 
   @Override
@@ -176,13 +180,30 @@ final class ResponseBody extends ServletOutputStream {
     side.start();
   }
 
+  /**
+   * Asks the app for them, once. That cannot wait for the last piece if the request has ended by
+   * then, since a supplier may use the request. One that fails cuts the response short.
+   */
+  synchronized void passTrailers() {
+    Supplier<Map<String, String>> supplier = cycle.response().getTrailerFields();
+    if (supplier != null && !closed && !passedTrailers) {
+      passedTrailers = true;
+      try {
+        Exchange.setTrailers(cycle.id(), ResponseHeaders.packTrailers(supplier.get()));
+      } catch (RuntimeException failure) {
+        cycle.log(failure);
+        abort();
+      }
+    }
+  }
+
   private boolean isBlocking() {
     return side == null || !side.isActive();
   }
 
-  private void requireReady() {
-    if (!isBlocking() && !side.isHostReady()) {
-      throw Callbacks.notReady();
+  private void admit(int count) {
+    if (!isBlocking()) {
+      side.admit(count);
     }
   }
 
@@ -221,19 +242,18 @@ final class ResponseBody extends ServletOutputStream {
       return;
     }
     byte[] head = headSent ? null : cycle.response().packHead();
-    byte[] trailers = last ? cycle.response().packTrailers() : null;
+    if (last) {
+      passTrailers();
+    }
     switched = !headSent && cycle.isUpgrading();
     headSent = true;
     closed = last || switched;
     try {
       if (switched) {
         Exchange.upgrade(cycle.id(), head);
-        return;
+      } else {
+        Exchange.send(cycle.id(), head, data, offset, length, last, isBlocking());
       }
-      if (trailers != null) {
-        Exchange.setTrailers(cycle.id(), trailers);
-      }
-      Exchange.send(cycle.id(), head, data, offset, length, last, isBlocking());
     } catch (IOException e) {
       closed = true;
       broken = true;

@@ -133,8 +133,8 @@ public final class UpgradedConnection extends Upgraded implements WebConnection,
       if (closed || hasEnded()) {
         throw new IOException("The connection has been closed");
       }
-      if (side != null && !side.isHostReady()) {
-        throw Callbacks.notReady();
+      if (side != null) {
+        side.admit(length);
       }
       send(data, offset, length);
     }
@@ -152,7 +152,7 @@ public final class UpgradedConnection extends Upgraded implements WebConnection,
 
     @Override
     public boolean isReady() {
-      return side == null || (!closed && !hasEnded() && failure == null && side.isHostReady());
+      return side == null || (!closed && !hasEnded() && failure == null && side.isReady());
     }
 
     @Override

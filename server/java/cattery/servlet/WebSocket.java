@@ -23,6 +23,7 @@ import org.glassfish.tyrus.core.WebSocketException;
  */
 final class WebSocket extends Upgraded {
   private static final int PIECE_SIZE = 16 << 10;
+  private static final int MAX_CLOSE_CODE = 4999;
 
   private final ServedEndpoint endpoint;
   private final ServerEndpointConfig config;
@@ -190,6 +191,11 @@ final class WebSocket extends Upgraded {
     public void close(int code, String reason) {
       if (toldOfClose) {
         return; // The app's onClose closes it again, which would replace the client's code.
+      }
+      if (code < CloseCodes.NORMAL_CLOSURE.getCode() || code > MAX_CLOSE_CODE) {
+        // Tyrus would throw half way, and leave the socket open for good.
+        super.close(CloseCodes.UNEXPECTED_CONDITION.getCode(), reason);
+        return;
       }
       // An idle client would hear of a normal closure, after which few reconnect.
       boolean abnormal = code == CloseCodes.CLOSED_ABNORMALLY.getCode();

@@ -10,18 +10,43 @@ final class WriteSide extends Callbacks.Side {
     boolean probe() throws IOException;
   }
 
+  /** A println(), or a write and its flush, is several calls with no isReady() between them. */
+  private static final int MAX_UNASKED = 64 << 10;
+
+  private final long id;
   private final WriteListener listener;
   private final Stream stream;
+  private volatile boolean refused;
+  private long unasked;
 
   WriteSide(Carrier carrier, WriteListener listener, Stream stream) {
     super(carrier, true);
+    id = carrier.id();
     this.listener = listener;
     this.stream = stream;
+  }
+
+  boolean isReady() {
+    boolean ready = isHostReady();
+    refused = !ready;
+    return ready;
+  }
+
+  /** Before the app writes {@code count} bytes, under the stream's lock. */
+  void admit(int count) {
+    if (Exchange.isReady(id, true)) {
+      unasked = 0;
+    } else if (refused || unasked + count > MAX_UNASKED) {
+      throw Callbacks.notReady();
+    } else {
+      unasked += count;
+    }
   }
 
   @Override
   void callBack() throws IOException {
     if (takeTurn(false) && stream.probe()) {
+      refused = false;
       listener.onWritePossible();
     }
   }

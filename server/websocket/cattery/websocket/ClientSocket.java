@@ -81,12 +81,10 @@ public final class ClientSocket extends Writer {
 
   /** Closes the connections of the app that has {@code loader}, and waits for their threads. */
   public static void closeAll(ClassLoader loader) throws InterruptedException {
-    List<ClientSocket> owned = OPEN.stream().filter(client -> client.owner == loader).toList();
-    for (ClientSocket client : owned) {
-      client.stop();
-    }
-    for (ClientSocket client : owned) {
-      client.reader.join(STOP_MILLIS);
+    for (ClientSocket client : OPEN) {
+      if (client.owner == loader) {
+        client.stop();
+      }
     }
   }
 
@@ -180,15 +178,17 @@ public final class ClientSocket extends Writer {
     }
   }
 
-  /** Tyrus closes the socket before it writes the close frame, so that close is put off. */
-  private void stop() {
-    stopping = true;
-    try {
-      connection.close(new CloseReason(CloseCodes.GOING_AWAY, "The app is stopping"));
-    } finally {
-      stopping = false;
-      close();
-    }
+  /** The farewell has a thread of its own, since a server that takes nothing would block it. */
+  private void stop() throws InterruptedException {
+    CloseReason reason = new CloseReason(CloseCodes.GOING_AWAY, "The app is stopping");
+    Thread farewell = new Thread(() -> connection.close(reason), reader.getName());
+    stopping = true; // Tyrus closes the socket before it writes the close frame.
+    farewell.start();
+    farewell.join(STOP_MILLIS);
+    stopping = false;
+    close();
+    farewell.join(STOP_MILLIS);
+    reader.join(STOP_MILLIS);
   }
 
   @Override
