@@ -34,6 +34,18 @@ class Index : public testing::Test {
   fs::path root_ = temp_ / "a#b c";
 };
 
+TEST_F(Index, SearchesExtraLocationsFirst) {
+  War().file("WEB-INF/classes/x", "own").write_folder(root_);
+  test::write_file(temp_ / "etc/x", "extra");
+  with_manifest("Class-Path: ../b.jar\n").write(temp_ / "etc/a.jar");
+  Jar().file("y", "").write(temp_ / "b.jar");
+  const auto index = ClassPathIndex::of_app(root_, 17, {temp_ / "etc/"});
+  EXPECT_THAT(source_names(*index),
+              ElementsAre(temp_ / "etc", temp_ / "etc/a.jar", "WEB-INF/classes", temp_ / "b.jar"));
+  EXPECT_THAT([&] { ClassPathIndex::of_app(root_, 17, {temp_ / "typo"}); },
+              testing::ThrowsMessage<std::runtime_error>(HasSubstr("typo does not exist")));
+}
+
 TEST_F(Index, SearchesClassesThenJarsByName) {
   const auto index = of(War()
                             .lib("b.jar", Jar().file("x", "b").file("y", "b"))

@@ -13,6 +13,7 @@
     <load-on-startup/>
     <enabled>true</enabled>
     <async-supported>true</async-supported>
+    <run-as><role-name>admin</role-name></run-as>
     <security-role-ref><role-name>boss</role-name><role-link>admin</role-link></security-role-ref>
     <multipart-config>
       <location>spool</location>
@@ -20,6 +21,7 @@
       <file-size-threshold>9</file-size-threshold>
     </multipart-config>
   </servlet>
+  <servlet><servlet-name>page</servlet-name><jsp-file>/page.jsp</jsp-file></servlet>
   <servlet-mapping>
     <servlet-name>cart</servlet-name>
     <url-pattern>/cart/*</url-pattern>
@@ -59,5 +61,73 @@
   <request-character-encoding>UTF-8</request-character-encoding>
   <response-character-encoding>ISO-8859-1</response-character-encoding>
   <security-role><role-name>admin</role-name></security-role>
+  <security-constraint>
+    <display-name>Staff only</display-name>
+    <web-resource-collection>
+      <web-resource-name>stock</web-resource-name>
+      <url-pattern>/stock/*</url-pattern>
+      <http-method-omission>GET</http-method-omission>
+    </web-resource-collection>
+    <web-resource-collection><url-pattern>*.pdf</url-pattern><http-method>GET</http-method></web-resource-collection>
+    <auth-constraint><role-name>admin</role-name></auth-constraint>
+    <user-data-constraint><transport-guarantee>confidential</transport-guarantee></user-data-constraint>
+  </security-constraint>
+  <deny-uncovered-http-methods/>
+  <login-config>
+    <auth-method>FORM</auth-method>
+    <realm-name>Shop</realm-name>
+    <form-login-config>
+      <form-login-page>/in.html</form-login-page>
+      <form-error-page>/again.html</form-error-page>
+    </form-login-config>
+  </login-config>
+  <jsp-config>
+    <taglib><taglib-uri>shop</taglib-uri><taglib-location>/WEB-INF/shop.tld</taglib-location></taglib>
+    <jsp-property-group>
+      <url-pattern>*.jsp</url-pattern>
+      <el-ignored>no</el-ignored>
+      <error-on-el-not-found>true</error-on-el-not-found>
+      <page-encoding>UTF-8</page-encoding>
+      <scripting-invalid>true</scripting-invalid>
+      <is-xml>false</is-xml>
+      <include-prelude>/top.jspf</include-prelude>
+      <include-coda>/end.jspf</include-coda>
+      <deferred-syntax-allowed-as-literal>true</deferred-syntax-allowed-as-literal>
+      <trim-directive-whitespaces>true</trim-directive-whitespaces>
+      <default-content-type>text/plain</default-content-type>
+      <buffer>none</buffer>
+      <error-on-undeclared-namespace>false</error-on-undeclared-namespace>
+    </jsp-property-group>
+  </jsp-config>
+  <env-entry>
+    <env-entry-name>motto</env-entry-name>
+    <env-entry-type>java.lang.String</env-entry-type>
+    <env-entry-value/>
+    <injection-target>
+      <injection-target-class>com.shop.Cart</injection-target-class>
+      <injection-target-name>motto</injection-target-name>
+    </injection-target>
+  </env-entry>
+  <resource-ref>
+    <res-ref-name>jdbc/main</res-ref-name>
+    <res-type>javax.sql.DataSource</res-type>
+    <res-auth>Container</res-auth>
+    <mapped-name>main</mapped-name>
+    <lookup-name>java:app/db</lookup-name>
+  </resource-ref>
+  <data-source>
+    <name>java:app/db</name>
+    <class-name>org.h2.jdbcx.JdbcDataSource</class-name>
+    <password/>
+    <property><name>mode</name><value>quick</value></property>
+  </data-source>
+  <post-construct>
+    <lifecycle-callback-class>com.shop.Cart</lifecycle-callback-class>
+    <lifecycle-callback-method>open</lifecycle-callback-method>
+  </post-construct>
+  <pre-destroy>
+    <lifecycle-callback-class>com.shop.Cart</lifecycle-callback-class>
+    <lifecycle-callback-method>close</lifecycle-callback-method>
+  </pre-destroy>
   <absolute-ordering/>
 </web-app>

@@ -5,50 +5,28 @@ namespace {
 
 using Refusal = AssemblyTest;
 
-TEST_F(Refusal, CoversDescriptorsAndFragments) {
-  const std::pair<std::string, const char*> declarations[] = {
-      {"<security-constraint/>", "Container-managed security"},
-      {"<login-config/>", "Container-managed security"},
-      {"<deny-uncovered-http-methods/>", "Container-managed security"},
-      {declare("servlet", "page", "", tag("jsp-file", "/a.jsp")), "JSP pages"},
-      {declare("servlet", "page", "org.apache.jasper.servlet.JspServlet"), "JSP pages"},
-      {map_to("servlet", "jsp", "*.html"), "JSP pages"},
-      {"<env-entry/>", "JNDI"},
-      {"<resource-ref/>", "JNDI"},
-      {"<post-construct/>", "Lifecycle callbacks"},
-      {declare("filter", "cors", "org.apache.catalina.filters.CorsFilter"), "CorsFilter"},
-  };
-  for (const auto& [xml, reason] : declarations) {
+TEST_F(Refusal, NamesEachClassOfTomcatsThatIsNotSupplied) {
+  for (const std::string& xml :
+       {declare("filter", "f", "org.apache.catalina.filters.CsrfPreventionFilter"),
+        declare("servlet", "s", "org.apache.catalina.servlets.CGIServlet"),
+        listener("org.apache.jasper.runtime.Other")}) {
     war = test::War().web_xml(xml);
-    EXPECT_THAT(error(), AllOf(HasSubstr(reason), HasSubstr("WEB-INF/web.xml:"))) << xml;
+    EXPECT_THAT(error(), testing::ContainsRegex("WEB-INF/web.xml:.*-class>org.apache")) << xml;
     war = test::War().lib("a.jar", fragment(xml));
-    EXPECT_THAT(error(), AllOf(HasSubstr(reason), HasSubstr("a.jar!"))) << xml;
+    EXPECT_THAT(error(), AllOf(HasSubstr("of Tomcat's own"), HasSubstr("a.jar!"))) << xml;
   }
+  war = test::War().web_xml(declare("filter", "f", "org.apache.catalina.filters.CorsFilter") +
+                            declare("servlet", "s", "org.apache.jasper.servlet.JspServlet"));
+  EXPECT_EQ(error(), "accepted");
 }
 
 TEST_F(Refusal, GivesEveryReasonAtOnce) {
-  war.file("WEB-INF/web.xml", tag("web-app", "\n<security-constraint/>\n<login-config/>" +
-                                                 map_to("servlet", "jsp", "*.html")));
-  war.file("META-INF/context.xml", "<Context><Valve/><Realm/><Resource/></Context>");
-  war.classes(annotated("Chat")).classes(annotated("Injected"));
-  std::string message = error();
-  for (const char* reason :
-       {"web.xml:2: <security-constraint>", "web.xml:3: <login-config>", "JSP pages",
-        "context.xml:1: <Valve>", "context.xml:1: <Realm>", "context.xml:1: <Resource>",
-        "$Chat in WEB-INF/classes: @ServerEndpoint", "$Injected: @Resource"}) {
-    EXPECT_THAT(message, HasSubstr(reason));
-  }
-}
-
-TEST_F(Refusal, FindsServletSecurityOnASuperclassInTheParent) {
-  shared.classes(annotated("Guarded"));
-  war.classes(annotated("Vault"));
-  EXPECT_THAT(error(), HasSubstr("$Guarded: @ServletSecurity"));
-}
-
-TEST_F(Refusal, LeavesInjectionIntoOtherClassesToTheAppsFramework) {
-  war.classes(annotated("Bean"));
-  EXPECT_EQ(error(), "accepted");
+  war.web_xml(declare("filter", "f", "org.apache.catalina.filters.RateLimitFilter"));
+  war.file("META-INF/context.xml",
+           "<Context><Valve className='V'/><Realm className='R'/></Context>");
+  war.classes(annotated("OldFilter"));
+  EXPECT_THAT(error(), AllOf(HasSubstr("RateLimitFilter"), HasSubstr("context.xml:1: <Valve> V"),
+                             HasSubstr("context.xml:1: <Realm> R"), HasSubstr("@WebFilter")));
 }
 
 TEST_F(Refusal, RecognisesAJavaxAppHoweverItStarts) {
@@ -69,12 +47,6 @@ TEST_F(Refusal, AJakartaAppMayCarryJavaxLibraries) {
   war.classes(annotated("Plain")).published_lib("javax.servlet-api");
   war.lib("a.jar", test::Jar().classes(annotated("Old")).classes(annotated("OldFilter")));
   EXPECT_THAT(assembled().warnings, ElementsAre(HasSubstr("a.jar: @WebFilter is ignored")));
-}
-
-TEST_F(Refusal, JspFilesAloneGiveAWarning) {
-  war.file("a.jsp", "").file("WEB-INF/views/b.jspx", "");
-  EXPECT_THAT(assembled().warnings,
-              ElementsAre(HasSubstr("does not run JSP pages, and the app has 2")));
 }
 
 }  // namespace

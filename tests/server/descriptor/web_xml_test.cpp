@@ -24,13 +24,14 @@ class WebXml : public AssemblyTest {
 TEST_F(WebXml, IsOptional) {
   WebApp app = assembled();
   EXPECT_EQ(app.major_version, 6);
-  EXPECT_THAT(app.welcome_files, ElementsAre("index.html", "index.htm"));
+  EXPECT_THAT(app.welcome_files, ElementsAre("index.html", "index.htm", "index.jsp"));
   EXPECT_THAT(app.warnings, IsEmpty());
   EXPECT_EQ(app.ordered_libs, std::nullopt);
 }
 
 TEST_F(WebXml, EveryElementReachesTheJavaSide) {
   std::filesystem::path folder = test::source_dir() / "tests/server/descriptor";
+  war.file("META-INF/context.xml", test::read_file(folder / "full_context.xml"));
   EXPECT_EQ(to_json(read(test::read_file(folder / "full.xml"))),
             boost::json::parse(test::read_file(folder / "full.json")));
 }
@@ -126,16 +127,6 @@ TEST_F(WebXml, WarnsOfWhatItIgnores) {
   EXPECT_EQ(app.servlets.at(0).init_params.at("p"), "first");
   EXPECT_THAT(app.warnings, ElementsAre(HasSubstr("web.xml:1: <init-param> sets \"p\" again"),
                                         HasSubstr("web.xml:2: <load-on-start> has no effect")));
-}
-
-TEST_F(WebXml, TakesParametersFromContextXml) {
-  war.web_xml(param("context-param", "a", "web") + param("context-param", "b", "web"));
-  war.file("META-INF/context.xml", R"(<Context path="/x"><Manager/>
-      <Parameter name="a" value="context"/><Parameter name="b" value="context" override="false"/>
-      <Parameter name="c" value="context"/></Context>)");
-  WebApp app = assembled();
-  EXPECT_EQ(app.context_params, (Params{{"a", "web"}, {"b", "context"}, {"c", "context"}}));
-  EXPECT_THAT(app.warnings, ElementsAre(HasSubstr("Manager is a Tomcat setting")));
 }
 
 }  // namespace
