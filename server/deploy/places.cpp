@@ -123,6 +123,11 @@ Place Places::locate(const std::string& app, const std::vector<fs::path>& in_web
     }
   }
   if (place.problem.empty()) place.problem = base.problem;
+  // Under a misspelt name, its valves would guard nothing.
+  if (!place.has_app() && place.named_by.empty()) {
+    place.notes.push_back(fmt::format("{} has no effect until there is an app named {}.",
+                                      home_.context_file(app).string(), app));
+  }
   for (const fs::path& other : in_webapps) {
     if (other == place.entry) continue;
     place.notes.push_back(fmt::format("{} is ignored, since {}.", other.string(),

@@ -49,7 +49,7 @@ TEST_F(ContextFiles, TheServersFileReplacesTheAppsAndIsFollowed) {
   EXPECT_EQ(parameter("colour"), "later");
 
   EXPECT_EQ(server.admin("DELETE", "/api/apps/shop").status, 200);
-  EXPECT_TRUE(fs::exists(context_file()));
+  EXPECT_TRUE(server.logs("shop.xml has no effect until there is an app named shop"));
   EXPECT_TRUE(eventually([&] {
     server.admin("POST", "/api/retired/collect");
     return server.get("/mark/probe/loaders").body.starts_with("1 of");
