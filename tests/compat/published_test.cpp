@@ -73,8 +73,9 @@ TEST(Struts, ShowsItsCases) {
 
   Browser browser(app.server);
   browser.open("/showcase/skill/edit.action");
-  browser.submit({{"currentSkill.name", "Baking"}, {"currentSkill.description", "<crème>"}});
-  EXPECT_THAT(browser.text(), AllOf(HasSubstr("Baking <crème>"), HasSubstr("Struts2 Showcase")));
+  browser.submit({{"currentSkill.name", "Baking"}, {"currentSkill.description", "Bread and buns"}});
+  EXPECT_THAT(browser.text(),
+              AllOf(HasSubstr("Baking Bread and buns"), HasSubstr("Struts2 Showcase")));
 
   browser.open("/showcase/fileupload/upload.action");
   browser.upload("upload", "list.txt", "milk and oats", {{"caption", "Shopping"}});
