@@ -38,7 +38,9 @@ std::variant<RequestHead, Refusal> HeadBuilder::finish() {
 void HeadBuilder::check_host(std::string_view host) {
   const std::string& authority = head_.request.target.authority;
   if (++hosts_ > 1) refuse({400, "The request has more than one Host field."});
-  if (!syntax::is_host(host)) refuse({400, "The Host field is not a host name or an address."});
+  if (!syntax::is_host(host)) {
+    refuse({400, "The Host field is not a host name or an address, with an optional port number."});
+  }
   if (!authority.empty() && !equals_ignoring_case(authority, host)) {
     refuse({400, "The URL and the Host field name different hosts."});
   }

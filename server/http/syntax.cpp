@@ -36,9 +36,13 @@ bool is_token(std::string_view text) {
 
 bool is_host(std::string_view text) {
   namespace grammar = boost::urls::grammar;
-  static constexpr grammar::lut_chars kHostChars =
-      grammar::lut_chars(grammar::alnum_chars) + ".:-_~[]%";
-  return std::ranges::all_of(text, [](char c) { return kHostChars(c); });
+  static constexpr grammar::lut_chars kNameChars = grammar::lut_chars(grammar::alnum_chars) + ".-_~";
+  static constexpr grammar::lut_chars kIpv6Chars = kNameChars + ":%";
+  auto [host, port] = split_authority(text);
+  if (!port && text.size() > host.size() + 1) return false;
+  const bool ipv6 = host.starts_with('[') && host.ends_with(']');
+  if (ipv6) host = host.substr(1, host.size() - 2);
+  return std::ranges::all_of(host, [&](char c) { return ipv6 ? kIpv6Chars(c) : kNameChars(c); });
 }
 
 std::string_view trim(std::string_view text) {

@@ -10,7 +10,7 @@ namespace cattery::http::syntax {
 
 bool is_token(std::string_view text);
 
-// Whether it has only the characters of a host name or an address, and of a port.
+// Whether it is a host name or an address, perhaps with a port.
 bool is_host(std::string_view text);
 
 // Without the spaces and tabs around it.
