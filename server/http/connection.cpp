@@ -10,7 +10,7 @@
 #include <boost/asio/steady_timer.hpp>
 #include <cerrno>
 
-#include "server/http/http2_session.h"
+#include "server/http/http2/session.h"
 
 namespace cattery::http {
 namespace {
@@ -68,8 +68,13 @@ Connection::Connection(Site& site, asio::io_context& loop, int socket, bool ipv6
   error_code gone;  // A client that has left already is noticed by the first read.
   const tcp::endpoint remote = waits_->socket.remote_endpoint(gone);
   const tcp::endpoint local = waits_->socket.local_endpoint(gone);
-  peer_ = {next_connection_id(), address_text(remote.address()), address_text(local.address()),
-           remote.port(), local.port(), site.redirect_port, nullptr};
+  peer_ = {next_connection_id(),
+           address_text(remote.address()),
+           address_text(local.address()),
+           remote.port(),
+           local.port(),
+           site.redirect_port,
+           nullptr};
   from_trusted_proxy_ = site.proxies.trusts(peer_.remote_address);
 }
 
@@ -121,7 +126,8 @@ std::size_t Connection::receive_into(std::span<char> room) {
   return std::max<ssize_t>(size, 0);
 }
 
-// Leaves nothing in OpenSSL's hands that could be read, so the socket alone says when there is more.
+// Leaves nothing in OpenSSL's hands that could be read, so the socket alone says when there is
+// more.
 void Connection::unseal(std::string_view sealed) {
   if (!std::exchange(has_received_, true) && sealed.front() >= 'A' && sealed.front() <= 'Z') {
     outbox_.encrypt_with(nullptr);

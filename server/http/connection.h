@@ -7,7 +7,7 @@
 #include <mutex>
 
 #include "server/http/exchange.h"
-#include "server/http/http1_session.h"
+#include "server/http/http1/session.h"
 #include "server/http/outbox.h"
 #include "server/http/protocol.h"
 #include "server/http/site.h"

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "server/http/backlog.h"
-#include "server/http/tls_stream.h"
+#include "server/http/tls/stream.h"
 
 namespace cattery::http {
 

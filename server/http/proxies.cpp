@@ -67,8 +67,8 @@ Proxies::Proxies(const ProxyOptions& options) {
     const auto known = std::ranges::find_if(
         kProxyHeaders, [&](std::string_view header) { return equals_ignoring_case(header, name); });
     if (known == kProxyHeaders.end()) {
-      throw std::runtime_error(fmt::format("http.forwarded_headers has '{}'. Choose from: {}.", name,
-                                           fmt::join(kProxyHeaders, ", ")));
+      throw std::runtime_error(fmt::format("http.forwarded_headers has '{}'. Choose from: {}.",
+                                           name, fmt::join(kProxyHeaders, ", ")));
     }
     headers_.push_back(*known);
   }

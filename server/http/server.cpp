@@ -35,9 +35,9 @@ class Listener : public std::enable_shared_from_this<Listener> {
     try {
       acceptor_ = Acceptor(acceptor_.get_executor(), endpoint_);
     } catch (const boost::system::system_error& error) {
-      throw std::runtime_error(
-          fmt::format("{} cannot be listened on: {}. Free it, or change {}.listen in the config.",
-                      authority_of(endpoint_), error.code().message(), tls ? "https" : site.options.name));
+      throw std::runtime_error(fmt::format(
+          "{} cannot be listened on: {}. Free it, or change {}.listen in the config.",
+          authority_of(endpoint_), error.code().message(), tls ? "https" : site.options.name));
     }
     acceptor_.non_blocking(true);
     acceptor_.set_option(boost::asio::ip::tcp::no_delay(true));  // Its connections inherit this.
@@ -71,7 +71,8 @@ class Listener : public std::enable_shared_from_this<Listener> {
       const int socket = ::accept4(acceptor_.native_handle(), nullptr, nullptr, SOCK_CLOEXEC);
       if (socket < 0) break;
       starved_ = false;
-      Connection::open(site_, site_.scheduler.next_loop(), socket, endpoint_.address().is_v6(), tls_);
+      Connection::open(site_, site_.scheduler.next_loop(), socket, endpoint_.address().is_v6(),
+                       tls_);
     }
     if (errno != EMFILE && errno != ENFILE && errno != ENOBUFS && errno != ENOMEM) return true;
     if (!std::exchange(starved_, true)) {
@@ -94,9 +95,11 @@ class Listener : public std::enable_shared_from_this<Listener> {
 
 struct Server::State {
   explicit State(const ServerOptions& options)
-      : site(options), listener(std::make_shared<Listener>(site, options.host, options.port, false)) {
+      : site(options),
+        listener(std::make_shared<Listener>(site, options.host, options.port, false)) {
     if (options.https) {
-      tls_listener = std::make_shared<Listener>(site, options.https->host, options.https->port, true);
+      tls_listener =
+          std::make_shared<Listener>(site, options.https->host, options.https->port, true);
     }
     site.redirect_port =
         options.redirect_port.value_or(tls_listener ? tls_listener->endpoint().port() : 0);

@@ -7,10 +7,10 @@
 #include <mutex>
 #include <unordered_map>
 
-#include "server/http/certificates.h"
 #include "server/http/proxies.h"
 #include "server/http/scheduler.h"
 #include "server/http/server.h"
+#include "server/http/tls/certificates.h"
 
 namespace cattery::http {
 

@@ -36,7 +36,8 @@ bool is_token(std::string_view text) {
 
 bool is_host(std::string_view text) {
   namespace grammar = boost::urls::grammar;
-  static constexpr grammar::lut_chars kNameChars = grammar::lut_chars(grammar::alnum_chars) + ".-_~";
+  static constexpr grammar::lut_chars kNameChars =
+      grammar::lut_chars(grammar::alnum_chars) + ".-_~";
   static constexpr grammar::lut_chars kIpv6Chars = kNameChars + ":%";
   auto [host, port] = split_authority(text);
   if (!port && text.size() > host.size() + 1) return false;

@@ -71,7 +71,8 @@ TEST_F(Clients, CurlSendsBodiesAndGetsFilesAndRanges) {
     SCOPED_TRACE(version);
     EXPECT_TRUE(site->curl({version, "-T", folder / "body", site->secure("/do/echo")}) == body);
     EXPECT_TRUE(site->curl({version, site->secure("/lines.txt")}) == lines());
-    EXPECT_EQ(site->curl({version, "--compressed", "-r", "1-3", site->secure("/lines.txt")}), "ine");
+    EXPECT_EQ(site->curl({version, "--compressed", "-r", "1-3", site->secure("/lines.txt")}),
+              "ine");
   }
 }
 
@@ -84,7 +85,8 @@ TEST_F(Clients, FilesAndServletsAreCompressed) {
     }
   }
   Headers asking{{"Accept-Encoding", "gzip"}};
-  asking.emplace_back("If-None-Match", site->server.get("/app/lines.txt", asking).header("ETag").value());
+  asking.emplace_back("If-None-Match",
+                      site->server.get("/app/lines.txt", asking).header("ETag").value());
   EXPECT_EQ(site->server.get("/app/lines.txt", asking).status, 304);
 }
 
@@ -105,7 +107,8 @@ TEST_F(Clients, AServletSeesTheClientsCertificate) {
 }
 
 TEST_F(Clients, H2loadGetsEveryAnswer) {
-  for (const auto& url : {site->secure("/do/who"), site->plain("/do/who"), site->secure("/lines.txt")}) {
+  for (const auto& url :
+       {site->secure("/do/who"), site->plain("/do/who"), site->secure("/lines.txt")}) {
     EXPECT_THAT(run_program({"h2load", "-n", "2000", "-c", "4", "-m", "50", "-N", "60", url}).out,
                 AllOf(HasSubstr("Application protocol: h2"), HasSubstr("2000 succeeded"),
                       HasSubstr("2000 2xx")));

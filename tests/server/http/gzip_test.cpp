@@ -29,7 +29,9 @@ std::string negotiated(const Fields& request, Fields response, int status = 200,
   return std::string(head.fields.remove("Content-Type").wire());
 }
 
-Fields accepting(std::string_view codings = "gzip") { return Fields().add("Accept-Encoding", codings); }
+Fields accepting(std::string_view codings = "gzip") {
+  return Fields().add("Accept-Encoding", codings);
+}
 
 constexpr std::string_view kVaries = "Vary: Accept-Encoding\r\n";
 constexpr std::string_view kCompressed = "Vary: Accept-Encoding\r\nContent-Encoding: gzip\r\n";
@@ -39,8 +41,8 @@ TEST(GzipChoice, FollowsTheClientsQualities) {
                               "gzip;q=1.0, identity", "*;q=0, gzip"}) {
     EXPECT_EQ(negotiated(accepting(codings), html()), kCompressed) << codings;
   }
-  for (const char* codings : {"", "br", "gzip;q=0", "gzip; q=0.000, *", "*;q=0", "notgzip",
-                              "gzip;q=0.5, identity"}) {
+  for (const char* codings :
+       {"", "br", "gzip;q=0", "gzip; q=0.000, *", "*;q=0", "notgzip", "gzip;q=0.5, identity"}) {
     EXPECT_EQ(negotiated(accepting(codings), html()), kVaries) << codings;
   }
   EXPECT_EQ(negotiated({}, html()), kVaries);
@@ -51,7 +53,8 @@ TEST(GzipChoice, LeavesAloneWhatItMustNotChange) {
   EXPECT_EQ(negotiated(accepting(), html(), 404), kCompressed);
   EXPECT_EQ(negotiated(accepting(), html(), 200, 99), "");
   EXPECT_EQ(negotiated(accepting(), Fields().add("Content-Type", "image/png")), "");
-  for (const int status : {204, 205, 206, 304}) EXPECT_EQ(negotiated(accepting(), html(), status), "");
+  for (const int status : {204, 205, 206, 304})
+    EXPECT_EQ(negotiated(accepting(), html(), status), "");
   for (const auto& [name, value] : test::Headers{{"Content-Encoding", "br"},
                                                  {"Cache-Control", "private, no-transform"},
                                                  {"ETag", "\"v1\""}}) {
@@ -63,11 +66,13 @@ TEST(GzipChoice, KeepsCachesRight) {
   const Fields file = html().add("ETag", "\"f\"").add("Accept-Ranges", "bytes");
   EXPECT_EQ(negotiated(accepting(), file),
             "Vary: Accept-Encoding\r\nETag: W/\"f\"\r\nContent-Encoding: gzip\r\n");
-  EXPECT_EQ(negotiated(accepting().add("If-None-Match", "W/\"f\""), Fields().add("ETag", "\"f\""), 304),
-            "ETag: W/\"f\"\r\nVary: Accept-Encoding\r\n");
+  EXPECT_EQ(
+      negotiated(accepting().add("If-None-Match", "W/\"f\""), Fields().add("ETag", "\"f\""), 304),
+      "ETag: W/\"f\"\r\nVary: Accept-Encoding\r\n");
   EXPECT_EQ(negotiated({}, html().add("Vary", "Cookie, accept-encoding")),
             "Vary: Cookie, accept-encoding\r\n");
-  EXPECT_EQ(negotiated({}, html().add("Vary", "Cookie")), "Vary: Cookie\r\nVary: Accept-Encoding\r\n");
+  EXPECT_EQ(negotiated({}, html().add("Vary", "Cookie")),
+            "Vary: Cookie\r\nVary: Accept-Encoding\r\n");
 }
 
 class Gzip : public WireTest {

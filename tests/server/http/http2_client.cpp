@@ -75,7 +75,8 @@ int Http2Client::open(const test::Headers& head, bool ends) {
 void Http2Client::fields(int id, const test::Headers& fields, bool ends) {
   std::string block;
   for (const auto& [name, value] : fields) block += '\0' + hpack_string(name) + hpack_string(value);
-  frame(NGHTTP2_HEADERS, NGHTTP2_FLAG_END_HEADERS | (ends ? NGHTTP2_FLAG_END_STREAM : 0), id, block);
+  frame(NGHTTP2_HEADERS, NGHTTP2_FLAG_END_HEADERS | (ends ? NGHTTP2_FLAG_END_STREAM : 0), id,
+        block);
 }
 
 void Http2Client::data(int id, std::string_view bytes, bool ends) {
@@ -158,8 +159,9 @@ test::Response Http2Client::decode(std::string_view block) {
   test::Response head;
   for (int flags = 0; !(flags & NGHTTP2_HD_INFLATE_FINAL);) {
     nghttp2_nv field{};
-    const ssize_t used = nghttp2_hd_inflate_hd2(
-        inflater_, &field, &flags, reinterpret_cast<const std::uint8_t*>(block.data()), block.size(), 1);
+    const ssize_t used = nghttp2_hd_inflate_hd2(inflater_, &field, &flags,
+                                                reinterpret_cast<const std::uint8_t*>(block.data()),
+                                                block.size(), 1);
     if (used < 0) throw std::runtime_error("The server's fields cannot be decoded.");
     block.remove_prefix(used);
     if (!(flags & NGHTTP2_HD_INFLATE_EMIT)) continue;

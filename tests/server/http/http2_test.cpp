@@ -39,8 +39,8 @@ TEST_F(Http2, AResponseLosesTheFieldsOfTheConnection) {
   EXPECT_THAT(response.headers, ElementsAre(Pair(":status", "201"), Pair("x-kept", "z"),
                                             Key("date"), Pair("content-length", "4")));
   EXPECT_EQ(response.body, "body");
-  const test::Response head = client.response(client.open(
-      {{":method", "HEAD"}, {":scheme", "http"}, {":path", "/"}, {"host", "h"}}, true));
+  const test::Response head = client.response(
+      client.open({{":method", "HEAD"}, {":scheme", "http"}, {":path", "/"}, {"host", "h"}}, true));
   EXPECT_EQ(head.header("content-length"), "4");
   EXPECT_EQ(head.body, "");
 }
@@ -50,7 +50,8 @@ TEST_F(Http2, ABadRequestCostsOnlyItsOwnStream) {
   Http2Client client(server->port());
   const auto status = [&](int id) { return client.response(id).status; };
   const auto get_from = [&](const char* host) {
-    return client.open({{":method", "GET"}, {":scheme", "http"}, {":path", "/"}, {":authority", host}}, true);
+    return client.open(
+        {{":method", "GET"}, {":scheme", "http"}, {":path", "/"}, {":authority", host}}, true);
   };
   EXPECT_EQ(status(client.get("/../a")), 400);
   EXPECT_EQ(status(client.get("/a%2fb")), 400);
@@ -60,9 +61,8 @@ TEST_F(Http2, ABadRequestCostsOnlyItsOwnStream) {
   EXPECT_EQ(status(client.get("/", {{"expect", "more"}})), 417);
   EXPECT_EQ(status(client.get("/" + std::string(9000, 'u'))), 414);
   EXPECT_EQ(status(client.get("/", {{"big", std::string(9000, 'v')}})), 431);
-  for (const auto& field : test::Headers{{"transfer-encoding", "chunked"},
-                                         {"connection", "close"},
-                                         {"content-length", "1"}}) {
+  for (const auto& field : test::Headers{
+           {"transfer-encoding", "chunked"}, {"connection", "close"}, {"content-length", "1"}}) {
     EXPECT_EQ(client.outcome(client.get("/", {field})).reset, NGHTTP2_PROTOCOL_ERROR);
   }
   EXPECT_EQ(client.response(client.get("/fine", {{"host", "H"}})).body, "/fine");

@@ -67,9 +67,9 @@ TEST_F(Proxied, TheClientIsTheFirstStrangerFromTheRight) {
 
 TEST_F(Proxied, AClientsOwnElementOfForwardedIsNeverRead) {
   trust({"Forwarded"});
-  for (const char* list : {"for=10.9.9.9;proto=https;host=evil, for=192.0.2.1",
-                           "for=10.9.9.9;proto=https;x=\", for=192.0.2.1",
-                           "for=192.0.2.1;host=\"a,for=10.9.9.9\""}) {
+  for (const char* list :
+       {"for=10.9.9.9;proto=https;host=evil, for=192.0.2.1",
+        "for=10.9.9.9;proto=https;x=\", for=192.0.2.1", "for=192.0.2.1;host=\"a,for=10.9.9.9\""}) {
     EXPECT_EQ(seen({{"Forwarded", list}}), "192.0.2.1 http://shop:80") << list;
   }
   EXPECT_EQ(seen({{"Forwarded", "For=\"[2001:db8::1]\";proto=https, for=10.0.0.2;proto=http"}}),

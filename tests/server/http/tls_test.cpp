@@ -127,9 +127,9 @@ TEST_F(Tls, AnUpgradedConnectionIsEncryptedAndEndsInGoodOrder) {
   serve_by_hand();
   test::write_file(folder / "input", "GET / HTTP/1.1\r\nHost: h\r\n\r\nearly");
   auto client = std::async([&] {
-    return test::run_program(
-        {"sh", "-c", R"(openssl s_client -quiet -connect "127.0.0.1:$0" < "$1")",
-         std::to_string(server->https_port()), folder / "input"});
+    return test::run_program({"sh", "-c",
+                              R"(openssl s_client -quiet -connect "127.0.0.1:$0" < "$1")",
+                              std::to_string(server->https_port()), folder / "input"});
   });
   const auto exchange = next();
   ASSERT_TRUE(exchange->upgrade({}));
@@ -183,10 +183,12 @@ TEST_F(Tls, BadFilesStopTheStartAndAreNamed) {
               HasSubstr("absent.pem (https.client_ca) cannot be read: No such file"));
   EXPECT_THAT(error_with({good.key, good.key}),
               AllOf(HasSubstr("(https.certificate) cannot be used"), HasSubstr("PEM")));
-  EXPECT_THAT(error_with({good.certificate, good.certificate}), HasSubstr("(https.key) cannot be used"));
+  EXPECT_THAT(error_with({good.certificate, good.certificate}),
+              HasSubstr("(https.key) cannot be used"));
   EXPECT_THAT(error_with({good.certificate, good.key, {}, good.key}),
               HasSubstr("(https.client_ca) cannot be used"));
-  EXPECT_THAT(error_with({good.certificate, authority.issue().key}), HasSubstr("is not the key of"));
+  EXPECT_THAT(error_with({good.certificate, authority.issue().key}),
+              HasSubstr("is not the key of"));
   EXPECT_THAT(error_with({good.certificate, converted({"genpkey", "-algorithm", "ed25519"})}),
               HasSubstr("is not the key of"));
 

@@ -1,4 +1,4 @@
-#include "server/http/certificates.h"
+#include "server/http/tls/certificates.h"
 
 #include <openssl/err.h>
 #include <openssl/ssl.h>
@@ -10,7 +10,7 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "server/http/tls_stream.h"
+#include "server/http/tls/stream.h"
 #include "server/log/log.h"
 
 namespace cattery::http {

@@ -1,4 +1,4 @@
-#include "server/http/request_reader.h"
+#include "server/http/http1/request_reader.h"
 
 #include <algorithm>
 #include <boost/beast/core/flat_buffer.hpp>

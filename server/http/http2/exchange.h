@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "server/http/http2_session.h"
+#include "server/http/http2/session.h"
 #include "server/http/wire_exchange.h"
 
 namespace cattery::http {

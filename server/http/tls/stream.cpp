@@ -1,4 +1,4 @@
-#include "server/http/tls_stream.h"
+#include "server/http/tls/stream.h"
 
 #include <fmt/format.h>
 #include <openssl/err.h>

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "server/http/http2_session.h"
+#include "server/http/http2/session.h"
 
 namespace cattery::http {
 

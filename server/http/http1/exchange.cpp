@@ -1,4 +1,4 @@
-#include "server/http/http1_exchange.h"
+#include "server/http/http1/exchange.h"
 
 #include <fmt/core.h>
 #include <poll.h>

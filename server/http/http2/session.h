@@ -4,7 +4,7 @@
 #include <memory>
 #include <unordered_map>
 
-#include "server/http/http2_stream.h"
+#include "server/http/http2/stream.h"
 #include "server/http/protocol.h"
 
 struct nghttp2_session;

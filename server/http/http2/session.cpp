@@ -1,8 +1,8 @@
-#include "server/http/http2_session.h"
+#include "server/http/http2/session.h"
 
 #include "server/http/error_page.h"
-#include "server/http/http2_events.h"
-#include "server/http/http2_exchange.h"
+#include "server/http/http2/events.h"
+#include "server/http/http2/exchange.h"
 
 namespace cattery::http {
 namespace {

@@ -1,4 +1,4 @@
-#include "server/http/http2_events.h"
+#include "server/http/http2/events.h"
 
 namespace cattery::http {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "server/http/backlog.h"
 #include "server/http/connection.h"
-#include "server/http/http2_head.h"
+#include "server/http/http2/head.h"
 
 namespace cattery::http {
 

@@ -1,4 +1,4 @@
-#include "server/http/http2_exchange.h"
+#include "server/http/http2/exchange.h"
 
 #include "server/http/error_page.h"
 #include "server/http/response_head.h"

@@ -1,8 +1,8 @@
-#include "server/http/http1_session.h"
+#include "server/http/http1/session.h"
 
 #include "server/http/connection.h"
 #include "server/http/error_page.h"
-#include "server/http/http1_exchange.h"
+#include "server/http/http1/exchange.h"
 #include "server/http/response_head.h"
 
 namespace cattery::http {

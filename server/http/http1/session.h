@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "server/http/exchange.h"
+#include "server/http/http1/request_reader.h"
 #include "server/http/protocol.h"
-#include "server/http/request_reader.h"
 
 namespace cattery::http {
 

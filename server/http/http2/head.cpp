@@ -1,4 +1,4 @@
-#include "server/http/http2_head.h"
+#include "server/http/http2/head.h"
 
 #include <algorithm>
 #include <array>
