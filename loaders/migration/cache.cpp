@@ -69,7 +69,7 @@ void JarCache::keep(const std::string& key, const ConvertedJar& jar) const {
     fs::create_directories(folder_);
     const ScratchFile draft(folder_);
     write_bytes(draft.path(), seal_of(key, body) + body);
-    fs::remove_all(folder_ / key);
+    if (is_directory(folder_ / key)) remove_all(folder_ / key);
     fs::rename(draft.path(), folder_ / key);
   } catch (const std::system_error&) {
     return;

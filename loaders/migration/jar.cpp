@@ -92,8 +92,13 @@ class JarConverter {
     if (depth_ == kDeepestNesting) return std::nullopt;
     const ScratchFile jar(zip_.file().parent_path());
     write_bytes(jar.path(), read(index));
-    if (!archive::is_complete_zip(jar.path())) return std::nullopt;
-    ConvertedJar nested = JarConverter(jar.path(), depth_ + 1, unpacked_).convert();
+    ConvertedJar nested;
+    try {
+      nested = JarConverter(jar.path(), depth_ + 1, unpacked_).convert();
+    } catch (const archive::Error&) {
+      // Most such jars are never opened, so this is no reason to refuse the app.
+      nested.warnings = {"It is not converted, since it is damaged or too large."};
+    }
     for (const std::string& warning : nested.warnings) {
       warnings_.push_back(fmt::format("{}: {}", zip_.entries()[index].name, warning));
     }

@@ -34,7 +34,7 @@ std::string password_hash() {
 
 RealApp::RealApp(const std::string& war, std::string name)
     : war_(locate(war)), name_(std::move(name)) {
-  std::cout << "Deploying " << war_.string() << std::endl;
+  std::cout << "Deploying " << war_.string() << '\n' << std::flush;
 }
 
 void RealApp::start(const std::vector<std::string>& properties, const std::string& roles) {

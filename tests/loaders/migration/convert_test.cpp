@@ -117,6 +117,11 @@ TEST_F(Converting, ReachesJarsInJarsAndBehindScripts) {
   EXPECT_EQ(std::distance(fs::directory_iterator(root / "WEB-INF/lib"), {}), 1);
 }
 
+TEST_F(Converting, WarnsOfADamagedJarInAJar) {
+  war.lib("a.jar", Jar().file("inner.jar", "PK"));
+  EXPECT_THAT(run().warnings, ElementsAre(HasSubstr("a.jar: inner.jar: It is not converted")));
+}
+
 Jar signed_jar() {
   return Jar()
       .file(
