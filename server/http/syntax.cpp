@@ -77,7 +77,8 @@ std::optional<std::string> parameter(std::string_view value, std::string_view na
 std::optional<std::uint16_t> parse_port(std::string_view text) {
   std::uint16_t port = 0;
   const char* const end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, port).ptr != end || port == 0) return std::nullopt;
+  const auto read = std::from_chars(text.data(), text.data() + text.size(), port);
+  if (read.ptr != end || port == 0) return std::nullopt;
   return port;
 }
 

@@ -15,7 +15,7 @@ namespace cattery::http {
 namespace {
 
 namespace grammar = boost::urls::grammar;
-using Refusal = std::optional<BadTarget>;
+using Flaw = std::optional<BadTarget>;
 
 // What stands for itself in a path.
 constexpr grammar::lut_chars kPlainPathChars = boost::urls::pchars + '/' - ';';
@@ -40,7 +40,7 @@ bool is_valid_utf8(std::string_view text) {
   return true;
 }
 
-Refusal decode_segment(std::string_view raw, std::string& decoded) {
+Flaw decode_segment(std::string_view raw, std::string& decoded) {
   decoded.clear();
   for (std::size_t i = 0; i < raw.size(); ++i) {
     char c = raw[i];
@@ -62,15 +62,15 @@ Refusal decode_segment(std::string_view raw, std::string& decoded) {
 }
 
 // Adds one raw segment to `path`, which is empty or holds "/segment" for each one so far.
-Refusal add_segment(std::string_view raw, bool is_last, std::string& path) {
+Flaw add_segment(std::string_view raw, bool is_last, std::string& path) {
   const std::size_t semicolon = raw.find(';');
   const bool has_parameters = semicolon != std::string_view::npos;
   std::string name;
   if (has_parameters) {
-    if (auto refusal = decode_segment(raw.substr(semicolon), name)) return refusal;
+    if (auto flaw = decode_segment(raw.substr(semicolon), name)) return flaw;
     raw = raw.substr(0, semicolon);
   }
-  if (auto refusal = decode_segment(raw, name)) return refusal;
+  if (auto flaw = decode_segment(raw, name)) return flaw;
   if (!is_valid_utf8(name)) return BadTarget{"The path is not UTF-8."};
 
   if (name.empty() && !is_last) {
@@ -88,7 +88,7 @@ Refusal add_segment(std::string_view raw, bool is_last, std::string& path) {
   return std::nullopt;
 }
 
-Refusal canonicalise(std::string_view raw, std::string& path) {
+Flaw canonicalise(std::string_view raw, std::string& path) {
   if (is_already_canonical(raw)) {
     path = raw;
     return std::nullopt;
@@ -96,14 +96,14 @@ Refusal canonicalise(std::string_view raw, std::string& path) {
   while (!raw.empty()) {
     const std::string_view segment = raw.substr(1, raw.find('/', 1) - 1);
     raw.remove_prefix(1 + segment.size());
-    if (auto refusal = add_segment(segment, raw.empty(), path)) return refusal;
+    if (auto flaw = add_segment(segment, raw.empty(), path)) return flaw;
   }
   if (path.empty()) path.push_back('/');
   return std::nullopt;
 }
 
 // Moves the authority of an absolute URL from `text`, which has no query, to `authority`.
-Refusal take_authority(std::string_view& text, std::string& authority) {
+Flaw take_authority(std::string_view& text, std::string& authority) {
   const std::size_t scheme_end = text.find("://");
   const std::string_view scheme = text.substr(0, scheme_end);
   if (scheme_end == std::string_view::npos ||
@@ -134,9 +134,9 @@ std::variant<Target, BadTarget> parse_target(std::string_view text) {
     }
   }
   if (!text.starts_with('/')) {
-    if (auto refusal = take_authority(text, target.authority)) return *refusal;
+    if (auto flaw = take_authority(text, target.authority)) return *flaw;
   }
-  if (auto refusal = canonicalise(text, target.path)) return *refusal;
+  if (auto flaw = canonicalise(text, target.path)) return *flaw;
   target.raw_path = text;
   return target;
 }

@@ -58,7 +58,7 @@ TEST(GzipChoice, LeavesAloneWhatItMustNotChange) {
   for (const auto& [name, value] : test::Headers{{"Content-Encoding", "br"},
                                                  {"Cache-Control", "private, no-transform"},
                                                  {"ETag", "\"v1\""}}) {
-    EXPECT_EQ(negotiated(accepting(), html().add(name, value)), name + ": " + value + "\r\n");
+    EXPECT_EQ(negotiated(accepting(), html().add(name, value)), Fields().add(name, value).wire());
   }
 }
 

@@ -32,7 +32,7 @@ class Http2Client {
   // These return the stream's id.
   int get(const std::string& path, const test::Headers& more = {});
   int post(const std::string& path, const test::Headers& more = {});
-  int open(const test::Headers& fields, bool ends);
+  int open(const test::Headers& head, bool ends);
 
   void fields(int id, const test::Headers& fields, bool ends);
   void data(int id, std::string_view bytes, bool ends = false);

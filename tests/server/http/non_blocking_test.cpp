@@ -8,7 +8,7 @@ using Upgrade = WireTest;
 using Trailers = WireTest;
 using testing::EndsWith;
 
-constexpr std::string_view kGet = "GET / HTTP/1.1\r\nHost: h\r\n\r\n";
+constexpr std::string_view kPlainGet = "GET / HTTP/1.1\r\nHost: h\r\n\r\n";
 constexpr std::string_view kChunkedPost =
     "POST / HTTP/1.1\r\nHost: h\r\nTransfer-Encoding: chunked\r\n\r\n";
 
@@ -28,7 +28,7 @@ TEST_F(NonBlocking, ACallbackTellsOfDataAndOfTheEnd) {
   }
   answer(*std::exchange(exchange, nullptr), 200, "one");
   EXPECT_EQ(client.receive().body, "one");
-  client.send(kGet);
+  client.send(kPlainGet);
   answer(*next(), 200, "two");
   EXPECT_EQ(client.receive().body, "two");
 }
@@ -59,7 +59,7 @@ TEST_F(NonBlocking, AskingForInputAnswersAnExpectation) {
 
 TEST_F(NonBlocking, ABacklogIsSentAndThenReported) {
   serve_by_hand();
-  auto client = sent(kGet);
+  auto client = sent(kPlainGet);
   const auto exchange = next();
   const std::size_t size = fill(*exchange);
   exchange->when_writable([exchange] {
@@ -72,7 +72,7 @@ TEST_F(NonBlocking, ABacklogIsSentAndThenReported) {
 TEST_F(NonBlocking, AClientThatTakesNothingFailsTheBacklog) {
   options.timeout = std::chrono::seconds(1);
   serve_by_hand();
-  const auto client = sent(kGet);
+  const auto client = sent(kPlainGet);
   const auto exchange = next();
   while (exchange->write_now("x") == Io::ok) {
     fill(*exchange);
@@ -105,7 +105,7 @@ TEST_F(NonBlocking, EarlyHintsComeBeforeTheResponseButNotInHttp10) {
     exchange->inform(103, Fields().add("Link", "</a.css>; rel=preload"));
     answer(*exchange, 200, "page");
   });
-  auto client = sent(kGet);
+  auto client = sent(kPlainGet);
   const test::Response hints = client.receive();
   EXPECT_EQ(hints.status, 103);
   EXPECT_EQ(hints.header("Link"), "</a.css>; rel=preload");
@@ -129,13 +129,13 @@ TEST_F(Trailers, ThoseOfAResponseMakeItChunked) {
     exchange->set_trailers(Fields().add("Sum", "97"));
     exchange->finish("a");
   });
-  EXPECT_THAT(sent(kGet).receive_rest(), EndsWith("\r\n\r\n1\r\na\r\n0\r\nSum: 97\r\n\r\n"));
+  EXPECT_THAT(sent(kPlainGet).receive_rest(), EndsWith("\r\n\r\n1\r\na\r\n0\r\nSum: 97\r\n\r\n"));
   EXPECT_THAT(sent("GET / HTTP/1.0\r\n\r\n").receive_rest(), EndsWith("\r\n\r\na"));
 }
 
 TEST_F(Upgrade, BytesPassAsTheyAreFromThoseBehindTheHeadOn) {
   serve_by_hand();
-  auto client = sent(std::string(kGet) + "early");
+  auto client = sent(std::string(kPlainGet) + "early");
   const auto exchange = next();
   ASSERT_TRUE(exchange->upgrade(Fields().add("Connection", "upgrade").add("Upgrade", "echo")));
   const test::Response response = client.receive();
@@ -158,7 +158,7 @@ TEST_F(Upgrade, BytesPassAsTheyAreFromThoseBehindTheHeadOn) {
 TEST_F(Upgrade, AReadOutwaitsTheTimeoutAndEndsWithTheExchange) {
   options.timeout = std::chrono::milliseconds(500);
   serve_by_hand();
-  auto client = sent(kGet);
+  auto client = sent(kPlainGet);
   const auto exchange = next();
   ASSERT_TRUE(exchange->upgrade({}));
   Signal signal;
@@ -173,7 +173,7 @@ TEST_F(Upgrade, AReadOutwaitsTheTimeoutAndEndsWithTheExchange) {
 
 TEST_F(Upgrade, IsRefusedOnceTheHeadHasGoneOut) {
   serve_by_hand();
-  const auto client = sent(kGet);
+  const auto client = sent(kPlainGet);
   const auto exchange = next();
   exchange->write("a");
   EXPECT_FALSE(exchange->upgrade({}));
