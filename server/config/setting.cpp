@@ -107,7 +107,7 @@ std::string Setting::text_or_empty() const {
                      node_.IsMap() ? "keys" : "a list"));
   }
   try {
-    return expand_variables(node_.Scalar());
+    return expand_variables(node_.Scalar(), home_);
   } catch (const std::invalid_argument& error) {
     fail(error.what());
   }

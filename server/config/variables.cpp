@@ -15,7 +15,8 @@ constexpr std::string_view kOpening = "${";
 constexpr std::string_view kOtherwise = ":-";
 
 // `inside` is what stands between the braces.
-std::optional<std::string> value_of_variable(std::string_view inside) {
+std::optional<std::string> value_of_variable(std::string_view inside, const std::string& home) {
+  if (inside == "catalina.base" || inside == "catalina.home") return home;
   const std::size_t otherwise = inside.find(kOtherwise);
   const std::string name(inside.substr(0, otherwise));
   const auto fits = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
@@ -34,7 +35,7 @@ std::optional<std::string> value_of_variable(std::string_view inside) {
 
 }  // namespace
 
-std::string expand_variables(std::string_view text) {
+std::string expand_variables(std::string_view text, const std::string& home) {
   std::string result;
   for (std::size_t start = 0; (start = text.find(kOpening)) != std::string_view::npos;) {
     result += text.substr(0, start);
@@ -45,7 +46,7 @@ std::string expand_variables(std::string_view text) {
       result += '{';
     } else if (const auto value = end == std::string_view::npos
                                       ? std::nullopt
-                                      : value_of_variable(text.substr(0, end))) {
+                                      : value_of_variable(text.substr(0, end), home)) {
       result += *value;
       text.remove_prefix(end + 1);
     } else {

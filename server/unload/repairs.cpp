@@ -65,6 +65,7 @@ constexpr Repair kRepairs[] = {
 
     {"class-values", remove_class_values},
     {"method-handles", flush_method_handles},
+    {"kept-threads", detach_kept_threads},
     {"stack-traces", flatten_stack_traces},
     {"soft-references", clear_soft_references},
     {"cleaners", end_cleaner_actions},

@@ -8,6 +8,7 @@ namespace cattery::unload::repairs {
 
 void remove_shutdown_hooks(Remains& remains);
 void detach_shutdown_hooks(Remains& remains);
+void detach_kept_threads(Remains& remains);
 void deregister_jdbc_drivers(Remains& remains);
 void remove_log_handlers(Remains& remains);
 

@@ -1,4 +1,5 @@
 #include "server/unload/census.h"
+#include "server/unload/heap.h"
 #include "server/unload/repairs/jdk_state.h"
 #include "server/unload/repairs/registries.h"
 
@@ -12,7 +13,7 @@ std::vector<Object> shutdown_hooks() {
   return values_of(static_in_use(kHooks, "hooks"));
 }
 
-// A thread takes these from its creator. A hook has not started, so nothing else uses them.
+// A thread takes these from its creator. Nothing else uses them while it does not run.
 bool disinherit(const Object& hook, Remains& remains) {
   bool has_changed = false;
   if (remains.owns(hook.field("contextClassLoader"))) {
@@ -53,6 +54,18 @@ void detach_shutdown_hooks(Remains& remains) {
     const Object task = task_of(hook);
     remains.report("Detached the shared shutdown hook {} from the app, which had first caused it.",
                    (task ? task : hook).type_name());
+  }
+}
+
+// A library may make its hook once, and register it only at times.
+void detach_kept_threads(Remains& remains) {
+  if (!remains.may_search_heap()) return;
+  for (const Object& thread : instances_of(Object::class_named("java.lang.Thread"))) {
+    if (remains.owns(thread) || thread.ask("isAlive", "()Z")) continue;
+    const Object task = task_of(thread);
+    if (remains.wrapped_in(task) || !disinherit(thread, remains)) continue;
+    remains.report("Detached a {} that is kept, and does not run, from the app that had made it.",
+                   (task ? task : thread).type_name());
   }
 }
 

@@ -82,6 +82,15 @@ TEST_F(Pages, UnloadWithTheirApp) {
   EXPECT_THAT(server().log(), testing::Not(HasSubstr("busy: generation 1 needed")));
 }
 
+TEST(TheFirstPage, LeavesNoStackTraceOfItsAppInTheCompiler) {
+  Server server;
+  server.configure("deploy: {skip_repairs: [stack-traces]}").start();
+  server.deploy("first", busy_war().file("p.jsp", "${1}"));
+  EXPECT_EQ(server.get("/first/front?view=/p.jsp").body, "1");
+  server.admin("DELETE", "/api/apps/first");
+  EXPECT_EQ(server.admin("POST", "/api/retired/collect").json().at(0).at("state"), "unloaded");
+}
+
 TEST_F(Pages, OutliveAnAppThatReplacedTheirFactory) {
   server().deploy("bystander", War().file("p.jsp", "${1}"));
   server().deploy("meddler", War()

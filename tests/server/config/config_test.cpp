@@ -227,14 +227,15 @@ http:
 naming:
   environment:
     word: ${CATTERY_TEST_WORD}
-    kept: $${CATTERY_TEST_PORT} ${catalina.base} $5 ${open
+    data: ${catalina.base}/data
+    kept: $${CATTERY_TEST_PORT} ${user.dir} $5 ${open
 )");
   EXPECT_EQ(config.http.listen.port, 81);
   EXPECT_EQ(config.http.workers, 7);
   EXPECT_EQ(config.http.queue, 8);
   EXPECT_EQ(config.naming.environment["word"].value, "a: [b] #${CATTERY_TEST_PORT}");
-  EXPECT_EQ(config.naming.environment["kept"].value,
-            "${CATTERY_TEST_PORT} ${catalina.base} $5 ${open");
+  EXPECT_EQ(config.naming.environment["data"].value, home / "data");
+  EXPECT_EQ(config.naming.environment["kept"].value, "${CATTERY_TEST_PORT} ${user.dir} $5 ${open");
   EXPECT_THAT(
       error("http:\n  workers: ${CATTERY_TEST_UNSET}"),
       HasSubstr(":2: http.workers: the environment variable CATTERY_TEST_UNSET is not set"));

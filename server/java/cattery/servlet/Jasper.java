@@ -3,6 +3,7 @@ package cattery.servlet;
 import jakarta.servlet.jsp.JspFactory;
 import java.lang.ref.Reference;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.apache.jasper.runtime.JspFactoryImpl;
@@ -33,8 +34,17 @@ final class Jasper {
   static synchronized void initialise() {
     if (!initialised) {
       initialiseOutsideApps(List.of("org.apache.jasper.el.ELContextImpl", SCHEMAS));
+      initialiseOnOwnStack();
       initialised = true;
     }
+  }
+
+  /** The compiler keeps an exception in a constant, whose trace would hold an app's filters. */
+  private static void initialiseOnOwnStack() {
+    List<String> keepers = List.of("org.eclipse.jdt.internal.compiler.lookup.ReferenceBinding");
+    CompletableFuture.runAsync(
+            () -> initialiseOutsideApps(keepers), task -> new Thread(task, "jasper-start").start())
+        .join();
   }
 
   private static void initialiseOutsideApps(List<String> classes) {
