@@ -27,7 +27,9 @@ std::string Frame::wire(bool masked) const {
   const int size_bytes = size < 126 ? 0 : size < 65536 ? 2 : 8;
   const std::size_t size_code = size_bytes == 0 ? size : size_bytes == 2 ? 126 : 127;
   std::string body = payload;
-  for (std::size_t i = 0; masked && i < size; ++i) body[i] ^= mask[i % 4];
+  for (std::size_t i = 0; masked && i < size; ++i) {
+    body[i] = static_cast<char>(body[i] ^ mask[i % 4]);
+  }
   return big_endian((last ? 0x80 : 0) | opcode, 1) +
          big_endian((masked ? 0x80 : 0) | size_code, 1) + big_endian(size, size_bytes) + mask +
          body;

@@ -98,8 +98,9 @@ TEST_F(Listeners, AWriterHearsThatTheClientHasGone) {
 TEST_F(Listeners, BothTogetherCopyALongBody) {
   const std::string text = long_text();
   Connection client = open("POST", "/do/echo", fmt::format("Content-Length: {}\r\n", text.size()));
-  const auto sent = std::async(std::launch::async, [&] { client.send(text); });
+  auto sent = std::async(std::launch::async, [&] { client.send(text); });
   EXPECT_TRUE(client.receive().body == text);
+  sent.get();
 }
 
 }  // namespace

@@ -35,8 +35,9 @@ TEST_F(Upgrades, AHandlerMayBlock) {
 TEST_F(Upgrades, AHandlerMayListenAndEndsWithItsStreams) {
   Connection client = upgrade("/upgrade/listening");
   const std::string text = long_text();
-  const auto sent = std::async(std::launch::async, [&] { client.send(text); });
+  auto sent = std::async(std::launch::async, [&] { client.send(text); });
   EXPECT_TRUE(client.receive_bytes(text.size()) == text);
+  sent.get();
   client.stop_sending();
   EXPECT_EQ(client.receive_rest(), "");
   EXPECT_EQ(events(3), "all read, destroy, disposed");

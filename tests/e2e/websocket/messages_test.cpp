@@ -67,11 +67,12 @@ TEST_F(Messages, AHandlerOfPartsTakesAnySizeEvenInOneFrame) {
   WebSocket socket = open("/app/parts");
   const std::string text = repeated("a€😀é", 1'000'000);
   for (const int opcode : {Frame::text, Frame::binary}) {
-    const auto sent = std::async(std::launch::async, [&] { socket.send({opcode, text}); });
+    auto sent = std::async(std::launch::async, [&] { socket.send({opcode, text}); });
     const Frame first = socket.receive_frame();
     EXPECT_EQ(first.opcode, opcode);
     EXPECT_LE(first.payload.size(), 8192);
     EXPECT_TRUE(first.payload + socket.receive().payload == text);
+    sent.get();
   }
 }
 
@@ -168,11 +169,12 @@ TEST_F(Messages, PingsThatOutrunTheirPongsAreAllAnswered) {
   constexpr int kPings = 60'000;
   WebSocket socket = open("/app/echo");
   const std::string payload = repeated("p", 125);
-  const auto sent = std::async(std::launch::async, [&] {
+  auto sent = std::async(std::launch::async, [&] {
     socket.connection().send(repeated(Frame{Frame::ping, payload}.wire(), kPings));
   });
   const std::string pongs = repeated(Frame{Frame::pong, payload}.wire(false), kPings);
   EXPECT_TRUE(socket.connection().receive_bytes(pongs.size()) == pongs);
+  sent.get();
 }
 
 TEST_F(Messages, MoreSocketsCanWaitThanThereAreThreads) {
