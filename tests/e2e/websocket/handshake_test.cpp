@@ -87,6 +87,13 @@ TEST_F(Handshakes, EveryAppHasAContainerAndNoFilterForIt) {
   }
 }
 
+TEST_F(Handshakes, TheContainerHasTomcatsNameEvenIfTheAppBundlesThat) {
+  const Jar tomcat = Jar().file("org/apache/tomcat/websocket/server/WsServerContainer.class",
+                                class_bytes("fixtures.websocket.Actions"));
+  server->deploy("bundling", actions_war().lib("tomcat-embed-websocket.jar", tomcat));
+  EXPECT_EQ(ask("/bundling/do/upgrade?old", "hello"), ">HELLO");
+}
+
 TEST_F(Handshakes, AScannedClassMayBeAddedAgainOnce) {
   const std::string target = "/app/do/addClass?name=fixtures.websocket.main.Echo";
   EXPECT_EQ(server->get(target).body, "ok");

@@ -22,13 +22,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledExecutorService;
-import org.glassfish.tyrus.core.ExecutorServiceProvider;
+import org.apache.tomcat.websocket.server.WsServerContainer;
 
 /**
  * The ServerContainer that every app has. It is only a few settings until the app adds an endpoint,
  * so an app without WebSockets loads next to nothing of Tyrus. Any thread may use it.
  */
-public final class WebSockets extends ExecutorServiceProvider implements ServerContainer {
+public final class WebSockets extends WsServerContainer {
   private static final String PARAMETERS = "org.apache.tomcat.websocket.";
   private static final int DEFAULT_BUFFER_SIZE = 8192;
 
