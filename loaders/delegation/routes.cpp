@@ -29,6 +29,8 @@ constexpr auto kCommon = std::to_array<Visible>({
 
     // Our own classes. The ones in a bundled Tomcat work only inside Catalina.
     {"org/apache/catalina", Share::fixed},
+    {"org/apache/tomcat/websocket/server/WsHttpUpgradeHandler", Share::fixed},
+    {"org/apache/tomcat/websocket/server/WsServerContainer", Share::fixed},
 
     // An app that bundles a Tomcat of another version needs that version's utilities with it.
     {"org/apache/juli/logging", Share::offered},
