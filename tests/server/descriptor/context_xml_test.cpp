@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "tests/server/descriptor/assembly.h"
 
 namespace cattery::descriptor {
@@ -19,12 +21,13 @@ TEST_F(ContextXml, ValuesGiveWayAsTheirOverrideSays) {
               entry("c", tag("env-entry-type", "java.lang.Long")));
   std::string own;
   std::string server;
-  for (const std::string kind : {"<Parameter", "<Environment"}) {
-    own += kind + " name='a' value='own'/>" + kind + " name='b' value='own' override='false'/>" +
-           kind + " name='c' value='own'/>" + kind + " name='d' value='own' override='false'/>" +
-           kind + " name='e' value='own'/>";
-    server +=
-        kind + " name='d' value='server' override='false'/>" + kind + " name='e' value='server'/>";
+  for (const char* kind : {"Parameter", "Environment"}) {
+    own += fmt::format(R"(<{0} name="a" value="own"/> <{0} name="b" value="own" override="false"/>
+                          <{0} name="c" value="own"/> <{0} name="d" value="own" override="false"/>
+                          <{0} name="e" value="own"/>)",
+                       kind);
+    server += fmt::format(
+        R"(<{0} name="d" value="server" override="false"/> <{0} name="e" value="server"/>)", kind);
   }
   write(own);
   contexts.defaults = {{"conf/context.xml", tag("Context", server)}};
