@@ -155,13 +155,16 @@ void Connection::receive_later() {
     });
   }
   const std::span<char> room = protocol_->prepare();
+  receiving_ = true;
   waits_->socket.async_read_some(
       asio::buffer(room.data(), room.size()),
       [this, self = shared_from_this()](error_code error, std::size_t size) {
         Lock lock(mutex_);
+        receiving_ = false;
         if (error == asio::error::eof) end_of_input_ = true;
         if (error && !end_of_input_) cut();
-        if (cut_ || lingering_) return;
+        if (cut_) return;
+        if (lingering_) return drop_input();
         protocol_->commit(size);
         protocol_->on_input(lock);
       });
@@ -217,7 +220,8 @@ void Connection::linger() {
   alarm_ = kNever;
   sent(outbox_.close());
   if (!flushing_) set_timer(cut_at_ = Clock::now() + kLinger);
-  drop_input();
+  // Asio never completes a wait that stands behind a read which meets the end of the input.
+  if (!receiving_) drop_input();
 }
 
 void Connection::drop_input() {

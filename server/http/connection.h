@@ -98,6 +98,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   Clock::time_point alarm_ = kNever;
   Clock::time_point cut_at_ = kNever;  // While it waits to send, or lingers.
   bool has_received_ = false;
+  bool receiving_ = false;
   bool flushing_ = false;
   bool lingering_ = false;
   bool end_of_input_ = false;

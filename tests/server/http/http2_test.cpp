@@ -152,7 +152,7 @@ TEST_F(Http2, AWriterWaitsForItsWindowAndHoldsUpNoOther) {
 }
 
 TEST_F(Http2, ALargeFileTakesTurnsWithALaterResponse) {
-  const std::string content = noise(24 << 20);
+  const std::string content(24 << 20, 'f');
   serve_by_hand();
   Http2Client client(server->port());
   const int large = client.get("/");
@@ -244,6 +244,14 @@ TEST_F(Http2, SilenceTimesOutReadsWritesAndThenTheConnection) {
   EXPECT_EQ(client.outcome(id).reset, NGHTTP2_CANCEL);
   EXPECT_FALSE(client.until([] { return false; }));
   EXPECT_THAT(client.go_aways, ElementsAre(Pair(id, NGHTTP2_NO_ERROR)));
+}
+
+TEST_F(Http2, TheServerCanEndWhileAClosedConnectionLingers) {
+  options.timeout = std::chrono::milliseconds(500);
+  serve_echo();
+  Http2Client client(server->port());
+  EXPECT_FALSE(client.until([] { return false; }));
+  server.reset();
 }
 
 TEST_F(Http2, ADrainSaysGoAwayAndLetsStreamsFinish) {
