@@ -14,6 +14,7 @@
 #include "server/cli/run.h"
 #include "server/cli/views.h"
 #include "server/deploy/app_name.h"
+#include "server/log/log.h"
 #include "server/password/password.h"
 
 namespace cattery::cli {
@@ -141,7 +142,7 @@ int execute(int argc, char** argv) {
     return program.exit(error) == 0 ? 0 : 2;
   } catch (const std::exception& error) {
     if (remote.as_json()) fmt::print("{}\n", boost::json::serialize(Json{{"error", error.what()}}));
-    fmt::print(stderr, "{}\n", printable(error.what()));
+    fmt::print(stderr, "{}\n", log::printable(error.what()));
     return 1;
   }
   if (!program.get_subcommands().empty()) return remote.found_fault() ? 1 : 0;

@@ -9,10 +9,13 @@
 #include <set>
 #include <vector>
 
+#include "server/log/log.h"
+
 namespace cattery::cli {
 namespace {
 
 namespace json = boost::json;
+using log::printable;
 using Row = std::vector<std::string>;
 
 std::string cell(const json::value& object, std::string_view key) {
@@ -96,19 +99,6 @@ std::string repairs_text(const std::string& app, const std::vector<const json::v
 }
 
 }  // namespace
-
-std::string printable(std::string_view text) {
-  std::string shown;
-  for (const char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
-    if ((byte < ' ' && c != '\n') || byte == 0x7f) {
-      shown += fmt::format("\\x{:02x}", byte);
-    } else {
-      shown += c;
-    }
-  }
-  return shown;
-}
 
 std::string show_apps(const json::value& apps) {
   if (apps.as_array().empty()) return "No app is deployed.\n";

@@ -2,13 +2,9 @@
 
 #include <boost/json/value.hpp>
 #include <string>
-#include <string_view>
 
-// The admin API's answers, as text for a terminal.
+// The admin API's answers, as text for a terminal. Apps write some of it, so it is escaped.
 namespace cattery::cli {
-
-// Control characters but for line breaks are escaped, since apps write some of this text.
-std::string printable(std::string_view text);
 
 std::string show_apps(const boost::json::value& apps);
 std::string show_app(const boost::json::value& app);

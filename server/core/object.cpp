@@ -106,6 +106,11 @@ std::string Object::class_name() const {
   return name;
 }
 
+bool Object::extends(const Object& base) const {
+  return base && attach()->IsAssignableFrom(static_cast<jclass>(get()),
+                                            static_cast<jclass>(base.get())) == JNI_TRUE;
+}
+
 Object Object::class_loader() const {
   jobject loader = nullptr;
   if (*this)

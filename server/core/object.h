@@ -67,6 +67,7 @@ class Object {
 
   std::string class_name() const;
   Object class_loader() const;
+  bool extends(const Object& base) const;  // Or implements it, or is it. False for a null `base`.
   Object static_field(std::string_view name) const;
   void set_static(std::string_view name, const Object& value) const;
 

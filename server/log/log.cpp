@@ -18,27 +18,27 @@ spdlog::logger& logger() {
   return *instance;
 }
 
-std::string as_one_entry(std::string_view message) {
-  while (message.ends_with('\n')) message.remove_suffix(1);
-  std::string entry;
-  for (const char c : message) {
+}  // namespace
+
+std::string printable(std::string_view text, std::string_view line_break) {
+  std::string shown;
+  for (const char c : text) {
     if (c == '\n') {
-      entry += "\n  ";
+      shown += line_break;
     } else if ((static_cast<unsigned char>(c) < 0x20 && c != '\t') || c == 0x7f) {
-      entry += fmt::format("\\x{:02x}", c);
+      shown += fmt::format("\\x{:02x}", c);
     } else {
-      entry += c;
+      shown += c;
     }
   }
-  return entry;
+  return shown;
 }
-
-}  // namespace
 
 void write(Level level, std::string_view message) {
   static constexpr spdlog::level::level_enum kLevels[] = {spdlog::level::info, spdlog::level::warn,
                                                           spdlog::level::err};
-  logger().log(kLevels[static_cast<int>(level)], as_one_entry(message));
+  while (message.ends_with('\n')) message.remove_suffix(1);
+  logger().log(kLevels[static_cast<int>(level)], printable(message, "\n  "));
 }
 
 }  // namespace cattery::log

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -9,6 +10,9 @@
 namespace cattery::log {
 
 enum class Level { info, warning, error };
+
+// Escapes the control characters other than tabs, and writes each line's end as `line_break`.
+std::string printable(std::string_view text, std::string_view line_break = "\n");
 
 // Writes one entry. Its later lines are indented and other control characters are escaped, so text
 // from a user or an app cannot pass for an entry of its own.

@@ -10,11 +10,6 @@ namespace {
 
 constexpr std::size_t kMostObjectsSearched = 5000;
 
-bool extends(const Object& type, const Object& base) {
-  return base && core::attach()->IsAssignableFrom(static_cast<jclass>(type.get()),
-                                                  static_cast<jclass>(base.get())) == JNI_TRUE;
-}
-
 class IdentitySet {
  public:
   bool insert(const Object& object) {
@@ -102,7 +97,7 @@ Ownership::Shape Ownership::shape_of(const Object& type) const {
   const std::string name = type.class_name();
   if (name.starts_with('[')) return name.size() == 2 ? Shape::end : Shape::array;
   const auto found =
-      std::ranges::find_if(shapes_, [&](const auto& each) { return extends(type, each.first); });
+      std::ranges::find_if(shapes_, [&](const auto& each) { return type.extends(each.first); });
   return found == shapes_.end() ? Shape::plain : found->second;
 }
 
@@ -117,7 +112,7 @@ std::vector<Object> Ownership::next_from(const Object& object, Type& type) const
     return next;
   }
   if (type.references.empty()) {
-    const bool is_soft = extends(type.type, soft_reference_type_);
+    const bool is_soft = type.type.extends(soft_reference_type_);
     for (const Object& each : core::lineage(type.type)) {
       for (const core::Field& field : core::declared_fields(each)) {
         const bool holds = each != reference_type_ || (is_soft && field.name == "referent");

@@ -70,8 +70,6 @@ bool is_passed_over(const Object& reference, const Object& referent) {
 
 // One walk by the JVM rules out the many that Ownership would take seconds to search.
 std::vector<bool> may_lead_to_app(const std::vector<Object>& objects, Remains& remains) {
-  JNIEnv* env = core::attach();
-  const auto as_class = [](const Object& type) { return static_cast<jclass>(type.get()); };
   std::vector<Object> ends;
   for (const char* name : {"Class", "ClassLoader", "Module", "String", "Thread", "ThreadGroup",
                            "ref.ReferenceQueue", "ref.PhantomReference"}) {
@@ -80,9 +78,7 @@ std::vector<bool> may_lead_to_app(const std::vector<Object>& objects, Remains& r
   std::vector<Object> goals = {remains.loader()};
   std::vector<Object> walls;
   for (const Object& type : loaded_classes()) {
-    const auto is_base = [&](const Object& end) {
-      return env->IsAssignableFrom(as_class(type), as_class(end)) == JNI_TRUE;
-    };
+    const auto is_base = [&](const Object& end) { return type.extends(end); };
     if (remains.owns(type.class_loader())) {
       goals.push_back(type);
     } else if (std::ranges::any_of(ends, is_base)) {

@@ -59,6 +59,16 @@ TEST_F(Neighbours, AKeptDispatcherFollowsARedeployAndPinsNothing) {
   EXPECT_EQ(get("/do/keep").status, 500);
 }
 
+TEST_F(Neighbours, AVisitorLeavesNothingOnTheThreadsThatItStarts) {
+  server().deploy("host", neighbour("1"));
+  server().deploy("guest", neighbour("1", R"(crossContext="true")"));
+  EXPECT_EQ(server().get("/guest/do/forward?app=/host&to=/do/count").body, "1");
+  server().admin("DELETE", "/api/apps/guest");
+  server().admin("POST", "/api/retired/collect");
+  EXPECT_TRUE(server().logs("guest: generation 1 is unloaded"));
+  EXPECT_THAT(server().log(), testing::Not(HasSubstr("guest: generation 1 needed")));
+}
+
 TEST_F(Neighbours, AVisitEndsOnTheGenerationThatItBeganIn) {
   server().deploy("visited", neighbour("1"));
   auto visit = std::async([] { return text("/do/visit?app=/visited&to=/do/stay"); });

@@ -20,6 +20,11 @@ TEST_F(Refusal, NamesEachClassOfTomcatsThatIsNotSupplied) {
   EXPECT_EQ(error(), "accepted");
 }
 
+TEST_F(Refusal, NamesTheCatalinaClassThatAComponentExtends) {
+  war.classes(annotated("Gateway")).web_xml(declare("servlet", "s", annotated("Gateway")));
+  EXPECT_THAT(error(), HasSubstr("Gateway extends org.apache.catalina.servlets.CGIServlet"));
+}
+
 TEST_F(Refusal, GivesEveryReasonAtOnce) {
   war.web_xml(declare("filter", "f", "org.apache.catalina.filters.RateLimitFilter"));
   war.file("META-INF/context.xml",

@@ -28,6 +28,7 @@ TEST_F(Annotations, DeclareComponents) {
   EXPECT_EQ(upload.async_supported, true);
   EXPECT_EQ(upload.multipart, (Multipart{"spool", 5'000'000'000, -1, 7}));
   EXPECT_THAT(app.roles, ElementsAre("clerk"));
+  EXPECT_EQ(app.servlets.at(0).run_as, "clerk");
   EXPECT_EQ(app.servlets.at(1).name, annotated("Plain"));
   EXPECT_THAT(app.servlets.at(1).url_patterns, ElementsAre("/plain"));
   EXPECT_EQ(app.filters.at(0).name, "audit");

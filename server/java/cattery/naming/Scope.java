@@ -8,14 +8,15 @@ import java.security.PrivilegedExceptionAction;
  * Runs code on behalf of a resource's owner, whoever asked for it. A thread that the code starts
  * then inherits nothing that pins the caller's app, and a class that it loads is the owner's.
  */
-record Scope(ClassLoader loader) {
-  interface Call<T, E extends Exception> {
+public record Scope(ClassLoader loader) {
+  /** The code. */
+  public interface Call<T, E extends Exception> {
     T call() throws E;
   }
 
   private static final boolean THREADS_INHERIT_THE_STACK = Runtime.version().feature() < 24;
 
-  <T, E extends Exception> T call(Call<T, E> call) throws E {
+  public <T, E extends Exception> T call(Call<T, E> call) throws E {
     Thread thread = Thread.currentThread();
     ClassLoader outer = thread.getContextClassLoader();
     thread.setContextClassLoader(loader);

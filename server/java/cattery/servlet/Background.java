@@ -1,5 +1,6 @@
 package cattery.servlet;
 
+import cattery.naming.Scope;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedTransferQueue;
 import java.util.concurrent.ScheduledFuture;
@@ -98,7 +99,8 @@ final class Background {
     AtomicInteger count = new AtomicInteger();
     return task -> {
       String name = "cattery-" + role + "-" + app.log().app() + "-" + count.incrementAndGet();
-      Thread thread = new Thread(null, task, name, 0, false);
+      // Another app's request may be the one that needs it.
+      Thread thread = new Scope(null).call(() -> new Thread(null, task, name, 0, false));
       thread.setDaemon(true);
       thread.setContextClassLoader(null);
       return thread;
