@@ -17,6 +17,7 @@ final class Jasper {
   private static final int PAGE_CONTEXTS_PER_THREAD = 8;
 
   private static boolean initialised;
+  private static boolean compilerInitialised;
 
   private Jasper() {}
 
@@ -34,13 +35,16 @@ final class Jasper {
   static synchronized void initialise() {
     if (!initialised) {
       initialiseOutsideApps(List.of("org.apache.jasper.el.ELContextImpl", SCHEMAS));
-      initialiseOnOwnStack();
       initialised = true;
     }
   }
 
   /** The compiler keeps an exception in a constant, whose trace would hold an app's filters. */
-  private static void initialiseOnOwnStack() {
+  static synchronized void initialiseCompiler() {
+    if (compilerInitialised) {
+      return;
+    }
+    compilerInitialised = true;
     List<String> keepers = List.of("org.eclipse.jdt.internal.compiler.lookup.ReferenceBinding");
     CompletableFuture.runAsync(
             () -> initialiseOutsideApps(keepers), task -> new Thread(task, "jasper-start").start())

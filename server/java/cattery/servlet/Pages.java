@@ -100,6 +100,7 @@ final class Pages {
   /** Before the init() of any of the app's servlets. */
   void prepare(Servlet servlet, ServletHolder holder) throws ServletException {
     if (servlet instanceof JspServlet compiler) {
+      Jasper.initialiseCompiler();
       libraries();
       used = true;
       boolean timed = TIMED_OPTIONS.stream().anyMatch(holder.getInitParameters()::containsKey);
