@@ -6,10 +6,14 @@ function(maven_war name folder pom)
   set(project ${PROJECT_BINARY_DIR}/apps/${name})
   configure_file(${PROJECT_SOURCE_DIR}/tests/apps/${pom} ${project}/pom.xml @ONLY)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${source}/src/*)
+  if(boot_version AND boot_version VERSION_LESS 3)
+    set(to_javax COMMAND find src -name *.java -exec sed -i s/jakarta/javax/ {} +)
+  endif()
   add_custom_command(
     OUTPUT ${project}.war
     COMMAND ${CMAKE_COMMAND} -E rm -rf src target
     COMMAND ${CMAKE_COMMAND} -E copy_directory ${source}/src src
+    ${to_javax}
     COMMAND ${MAVEN} -q -B package -Dmaven.test.skip
     COMMAND ${CMAKE_COMMAND} -E rename target/app.war ${project}.war
     WORKING_DIRECTORY ${project}

@@ -37,6 +37,7 @@ list(TRANSFORM journal PREPEND org.springframework.boot:spring-boot-starter-)
 list(APPEND journal com.h2database:h2)
 boot_war(journal-boot4 journal 4.2.0 spring-boot-starter-tomcat-runtime provided ${journal})
 boot_war(journal-boot3 journal 3.5.16 spring-boot-starter-tomcat provided ${journal})
+boot_war(journal-boot2 journal 2.7.18 spring-boot-starter-tomcat provided ${journal})
 plain_war(jersey
   org.glassfish.jersey.containers:jersey-container-servlet:4.0.2
   org.glassfish.jersey.inject:jersey-hk2:4.0.2
@@ -58,4 +59,4 @@ set_tests_properties(compat PROPERTIES TIMEOUT 1200)
 
 add_custom_target(compat)
 add_dependencies(compat compat-quick
-  hawtio-default-war journal-boot3-war struts2-showcase-war wicket-war)
+  hawtio-default-war journal-boot2-war journal-boot3-war struts2-showcase-war wicket-war)

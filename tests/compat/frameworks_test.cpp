@@ -37,6 +37,8 @@ TEST(SpringBoot, Four) { keep_a_journal("journal-boot4"); }
 
 TEST(SpringBoot, Three) { keep_a_journal("journal-boot3"); }
 
+TEST(SpringBoot, Two) { keep_a_journal("journal-boot2"); }
+
 TEST(Jersey, TakesAnOrderFromAUserOfTheServer) {
   RealApp app("jersey", "orders");
   app.start({}, "staff");

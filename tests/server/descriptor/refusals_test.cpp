@@ -22,7 +22,7 @@ TEST_F(Refusal, NamesEachClassOfTomcatsThatIsNotSupplied) {
 
 TEST_F(Refusal, NamesTheCatalinaClassThatAComponentExtends) {
   war.classes(annotated("Gateway")).web_xml(declare("servlet", "s", annotated("Gateway")));
-  EXPECT_THAT(error(), HasSubstr("Gateway extends org.apache.catalina.servlets.CGIServlet"));
+  EXPECT_THAT(error(), HasSubstr("Gateway extends org.apache.catalina.servlets.WebdavServlet"));
 }
 
 TEST_F(Refusal, GivesEveryReasonAtOnce) {
