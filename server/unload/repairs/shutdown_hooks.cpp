@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "server/unload/census.h"
 #include "server/unload/heap.h"
 #include "server/unload/repairs/jdk_state.h"
@@ -60,8 +62,10 @@ void detach_shutdown_hooks(Remains& remains) {
 // A library may make its hook once, and register it only at times.
 void detach_kept_threads(Remains& remains) {
   if (!remains.may_search_heap()) return;
+  const std::vector<Object> hooks = shutdown_hooks();
   for (const Object& thread : instances_of(Object::class_named("java.lang.Thread"))) {
     if (remains.owns(thread) || thread.ask("isAlive", "()Z")) continue;
+    if (std::ranges::find(hooks, thread) != hooks.end()) continue;
     const Object task = task_of(thread);
     if (remains.wrapped_in(task) || !disinherit(thread, remains)) continue;
     remains.report("Detached a {} that is kept, and does not run, from the app that had made it.",
