@@ -3,6 +3,7 @@
 #include <arpa/inet.h>
 #include <fmt/format.h>
 #include <strings.h>
+#include <yaml-cpp/yaml.h>
 
 #include <algorithm>
 #include <array>
@@ -86,7 +87,13 @@ std::string text(const Setting& setting) { return setting.text(); }
 
 std::string text_or_empty(const Setting& setting) { return setting.text_or_empty(); }
 
-bool flag(const Setting& setting) { return setting.choose({"false", "true"}) == 1; }
+bool flag(const Setting& setting) {
+  bool value = false;
+  if (!YAML::convert<bool>::decode(YAML::Node(setting.text()), value)) {
+    expected(setting, "true or false");
+  }
+  return value;
+}
 
 std::size_t count(const Setting& setting) { return count_from(0, setting); }
 

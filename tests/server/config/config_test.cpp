@@ -160,6 +160,9 @@ http: {gzip: true, gzip_min_size: 1KB, gzip_types: Text/CSV, trusted_proxies: [1
 https: {listen: 443, key: /etc/k.pem, key_password: word, client_ca: ca.pem, redirect_port: 8}
 )");
   EXPECT_TRUE(config.http.gzip);
+  EXPECT_TRUE(read("http: {gzip: TRUE}").http.gzip);
+  EXPECT_FALSE(read("http: {gzip: off}").http.gzip);
+  EXPECT_THAT(error("http: {gzip: force}"), HasSubstr("expected true or false"));
   EXPECT_EQ(config.http.gzip_min_size, 1024);
   EXPECT_THAT(config.http.gzip_types, ElementsAre("text/csv"));
   EXPECT_THAT(config.http.trusted_proxies, ElementsAre("10.0.0.0/8", "::1"));
