@@ -66,9 +66,12 @@ Match Mapper::match(std::string_view path, Dispatcher dispatcher) const {
   Match match = find_servlet(path, dispatcher);
   if (match.outcome != Match::Outcome::servlet) return match;
 
+  const std::string_view asked = path;
   std::string with_welcome;
   if (!match.welcome.empty()) path = with_welcome.append(path).append(match.welcome);
-  if (dispatcher == Dispatcher::request && is_private(path)) {
+  // Apps that keep their pages in WEB-INF name one as the welcome file, and Tomcat runs it.
+  const bool is_page = match.servlet == mappings_.page_servlet;
+  if (dispatcher == Dispatcher::request && is_private(is_page ? asked : path)) {
     return other_outcome(Match::Outcome::hidden);
   }
 

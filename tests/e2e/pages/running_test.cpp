@@ -53,6 +53,16 @@ TEST_F(Pages, AWelcomePageCountsOnlyIfItExists) {
   EXPECT_EQ(text("/welcome/any?view=/shop/index.jsp"), "/shop/index.jsp null");
 }
 
+TEST_F(Pages, AWelcomePageMayBeInWebInf) {
+  const std::string list = R"(<welcome-file-list>
+    <welcome-file>/WEB-INF/home.jsp</welcome-file><welcome-file>home.jsp</welcome-file>
+    </welcome-file-list>)";
+  server().deploy("private", War().file("WEB-INF/home.jsp", kPaths).web_xml(list));
+  EXPECT_EQ(text("/private/"), "/WEB-INF/home.jsp null");
+  EXPECT_EQ(text("/private/WEB-INF/"), "404");
+  EXPECT_EQ(text("/private/WEB-INF/home.jsp"), "404");
+}
+
 TEST_F(Pages, NoSpellingOfAPathGivesTheSource) {
   const std::string source = "<% /* secret */ %>ran";
   server().deploy("guarded", War()

@@ -81,6 +81,15 @@ TEST_F(MapperTest, HidesPrivatePathsFromClientsOnly) {
   EXPECT_EQ(route("/WEB-INF/view", Dispatcher::forward), "1 path [][/WEB-INF/view]");
 }
 
+TEST_F(MapperTest, RunsAPrivatePageOnlyAsTheWelcomeFileOfAPublicFolder) {
+  mappings_.welcome_files = {"/WEB-INF/index.html", "index.html"};
+  mappings_.page_servlet = 1;
+  map({"*.html"});
+  EXPECT_EQ(route("/"), "1 extension [/WEB-INF/index.html][]");
+  EXPECT_EQ(route("/WEB-INF/"), "hidden");
+  EXPECT_EQ(route("/WEB-INF/index.html"), "hidden");
+}
+
 TEST_F(MapperTest, PrefersAWelcomeFileThatIsThere) {
   mappings_.welcome_files = {"../both.txt", "more", "start.do", "/index.html", "home"};
   EXPECT_EQ(route("/docs/"), "0 default [/docs/index.html][]");
