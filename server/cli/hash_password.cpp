@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <boost/json/serialize.hpp>
+#include <boost/locale/encoding_utf.hpp>
 #include <cctype>
 #include <iostream>
 #include <stdexcept>
@@ -50,6 +51,12 @@ std::string read_password() {
     throw std::runtime_error(
         "The password has a line break or another control character. Give it as one line of "
         "UTF-8.");
+  }
+  // The conversion skips what is not UTF-8.
+  if (boost::locale::conv::utf_to_utf<char>(password) != password) {
+    throw std::runtime_error(
+        "The password is not UTF-8, so no login would match its hash. Set the terminal to UTF-8, "
+        "or save the file as that.");
   }
   return password;
 }

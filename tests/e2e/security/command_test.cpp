@@ -68,6 +68,7 @@ TEST(HashPassword, RefusesWhatCannotBeAPassword) {
   const CommandResult lines = hash_password("one\\ntwo\\n");
   EXPECT_EQ(lines.exit_code, 1);
   EXPECT_THAT(lines.err, HasSubstr("line break"));
+  EXPECT_THAT(hash_password("caf\\351").err, HasSubstr("is not UTF-8"));
   EXPECT_EQ(hash_password("secret", {"--user", "clerk"}).exit_code, 2);
 }
 
