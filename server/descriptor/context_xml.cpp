@@ -79,6 +79,13 @@ AddressValve read_address_valve(const Element& element, Attributes& attributes, 
   return valve;
 }
 
+bool holds_guard(const Element& element) {
+  const std::string name = lower_case(element.name);
+  return name == "valve" || name == "realm" ||
+         element.attribute("className").starts_with("org.apache.catalina.valves.") ||
+         std::ranges::any_of(element.children, holds_guard);
+}
+
 class ContextReader {
  public:
   ContextReader(const std::vector<std::string>& waived, Context& context)
@@ -96,6 +103,11 @@ class ContextReader {
     each(root, "Valve", &ContextReader::read_valve);
     each(root, "Realm", &ContextReader::read_guard);
     for (const Element* element : root.unread()) {
+      if (holds_guard(*element)) {
+        element->fail(
+            "has no meaning here, so the valve or realm in it would guard nothing. Write <Valve> "
+            "or <Realm> directly inside the outermost <Context>.");
+      }
       // These tune Tomcat's own deployer and scanner, so an app behaves the same without them.
       if (element->name == "JarScanner" || element->name == "WatchedResource") continue;
       warn(*element, "is a Tomcat setting, and is ignored.");

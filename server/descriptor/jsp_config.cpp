@@ -8,14 +8,14 @@
 namespace cattery::descriptor {
 namespace {
 
-JspPropertyGroup read_property_group(const Element& group) {
+JspPropertyGroup read_property_group(const Element& group, WebApp& app) {
   auto text = [&](std::string_view child) { return group.get<std::string>(child); };
   auto flag = [&](std::string_view child) -> std::optional<std::string> {
     const std::optional<bool> value = group.get<bool>(child);
     if (!value) return std::nullopt;
     return *value ? "true" : "false";
   };
-  return {.url_patterns = checked_patterns(group),
+  return {.url_patterns = checked_patterns(group, app),
           .el_ignored = flag("el-ignored"),
           .error_on_el_not_found = flag("error-on-el-not-found"),
           .page_encoding = text("page-encoding"),
@@ -50,7 +50,7 @@ void read_jsp_config(const Element& root, WebApp& app) {
   for (const Element& element : root.all("jsp-config")) {
     read_taglibs(element, config.taglibs);
     for (const Element& group : element.all("jsp-property-group")) {
-      config.property_groups.push_back(read_property_group(group));
+      config.property_groups.push_back(read_property_group(group, app));
     }
   }
   if (!config.taglibs.empty() || !config.property_groups.empty()) app.jsp_config = config;

@@ -10,12 +10,28 @@
 namespace cattery::descriptor {
 namespace {
 
-void check_pattern(const std::string& pattern, const std::string& place) {
+// Why a valid pattern matches less than it seems to, if it does.
+std::string_view catch_in(std::string_view pattern) {
+  if (pattern.starts_with("*.")) {
+    pattern.remove_prefix(2);
+    if (pattern.find('.') != std::string_view::npos) return "an extension starts at the last dot";
+  } else if (pattern.ends_with("/*")) {
+    pattern.remove_suffix(2);
+  }
+  if (pattern.find('*') == std::string_view::npos) return {};
+  return "a * is a wildcard only in the forms /prefix/* and *.extension";
+}
+
+void check_pattern(const std::string& pattern, const std::string& place, WebApp& app) {
   if (!is_url_pattern(pattern)) {
     throw std::runtime_error(fmt::format(
         "{}: {:?} is not a URL pattern. The forms are /exact, /prefix/*, *.extension, / and the "
         "empty one.",
         place, pattern));
+  }
+  if (const std::string_view cause = catch_in(pattern); !cause.empty()) {
+    app.warnings.push_back(
+        fmt::format("{}: {:?} does not match what it seems to, since {}.", place, pattern, cause));
   }
 }
 
@@ -65,10 +81,10 @@ std::string decoded_pattern(const Element& pattern) {
   return encoded ? encoded->decode() : pattern.text;
 }
 
-std::vector<std::string> checked_patterns(const Element& parent) {
+std::vector<std::string> checked_patterns(const Element& parent, WebApp& app) {
   std::vector<std::string> patterns;
   for (const Element& element : parent.all("url-pattern")) {
-    check_pattern(patterns.emplace_back(decoded_pattern(element)), element.place);
+    check_pattern(patterns.emplace_back(decoded_pattern(element)), element.place, app);
   }
   return patterns;
 }
@@ -83,7 +99,7 @@ void map_servlets(const std::vector<Part>& parts, WebApp& app) {
       app.servlets.emplace_back().name = name;
     }
     Servlet& servlet = declared(app.servlets, "servlet", name, place);
-    check_pattern(url, place);
+    check_pattern(url, place, app);
     if (!servlet.enabled.value_or(true)) return;
 
     auto [owner, first] = taken.try_emplace(url, &part, &pattern).first->second;
@@ -108,7 +124,7 @@ void map_filters(const std::vector<Part>& parts, WebApp& app) {
     declared(app.filters, "filter", mapping.filter_name, entry.place);
     for (std::string& pattern : mapping.url_patterns) {
       if (pattern == "*") pattern = "/*";  // Not in the specification, but Tomcat allows it.
-      check_pattern(pattern, entry.place);
+      check_pattern(pattern, entry.place, app);
     }
     if (mapping.dispatchers.empty()) mapping.dispatchers = {"REQUEST"};
   });

@@ -24,7 +24,7 @@ std::vector<std::string> http_methods(const Element& collection, std::string_vie
 
 ResourceCollection read_collection(const Element& element, WebApp& app) {
   element.all("web-resource-name");
-  ResourceCollection collection{checked_patterns(element),
+  ResourceCollection collection{checked_patterns(element, app),
                                 http_methods(element, "http-method", app),
                                 http_methods(element, "http-method-omission", app)};
   if (collection.url_patterns.empty()) {

@@ -20,6 +20,11 @@ std::vector<std::string> constants(const Element& parent, std::string_view child
   return {found.begin(), found.end()};
 }
 
+bool holds_constraint(const Element& element) {
+  static const Words parts{"auth-constraint", "user-data-constraint", "web-resource-collection"};
+  return parts.contains(element.name) || std::ranges::any_of(element.children, holds_constraint);
+}
+
 class DescriptorReader {
  public:
   DescriptorReader(const Document& document, Part& part)
@@ -197,6 +202,11 @@ class DescriptorReader {
     static const Words without_effect{"comment", "description", "display-name", "icon",
                                       "module-name"};
     for (const Element* element : root_.unread()) {
+      if (holds_constraint(*element)) {
+        element->fail(
+            "has no meaning here, so the security constraint in it would guard nothing. Check its "
+            "spelling and its position.");
+      }
       if (without_effect.contains(element->name)) continue;
       warn(*element, "has no effect here, and is ignored. Check its spelling and its position.");
     }

@@ -110,6 +110,18 @@ TEST_F(ContextXml, RefusesWhatItCannotHonour) {
   EXPECT_THAT(error(), HasSubstr("only WEB-INF/web.xml is read"));
 }
 
+TEST_F(ContextXml, AGuardThatIsMisspeltOrMisplacedIsAnError) {
+  for (const char* elements :
+       {"<valve className='V'/>", "<Value className='org.apache.catalina.valves.RemoteAddrValve'/>",
+        "<Resources><Valve className='V'/></Resources>",
+        "<Context><Realm className='R'/></Context>",
+        "<JarScanner><Valve className='V'/></JarScanner>"}) {
+    write(elements);
+    EXPECT_THAT(error(), AllOf(HasSubstr("context.xml:1: "), HasSubstr("would guard nothing")))
+        << elements;
+  }
+}
+
 TEST_F(ContextXml, EachGuardNeedsItsOwnWaiver) {
   write("<Valve className='V' secret='x'/><Realm className='R'><Realm className='Inner'/></Realm>");
   contexts.waived = {"V"};

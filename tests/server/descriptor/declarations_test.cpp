@@ -49,6 +49,9 @@ TEST_F(Declarations, AMistakeNamesItsLine) {
   const std::pair<std::string, const char*> mistakes[] = {
       {constraint(all, "<auth-constriant/>"), "<auth-constriant> has no meaning here"},
       {constraint(all + "<auth-constraint/>"), "may guard less than it should"},
+      {tag("security-contraint", tag("web-resource-collection", all)), "would guard nothing"},
+      {tag("login-config", constraint(all)), "<security-constraint> has no meaning here"},
+      {constraint(all) + "<auth-constraint/>", "<auth-constraint> has no meaning here"},
       {constraint(tag("url-pattern", "admin/*")), "is not a URL pattern"},
       {constraint(all + tag("http-method", "GET,POST")), "the name of one method"},
       {constraint(all + tag("http-method", "GET") + tag("http-method-omission", "PUT")), "both"},
@@ -64,6 +67,22 @@ TEST_F(Declarations, AMistakeNamesItsLine) {
   for (const auto& [elements, message] : mistakes) {
     war.file("WEB-INF/web.xml", tag("web-app", "\n" + elements));
     EXPECT_THAT(error(), AllOf(testing::StartsWith("WEB-INF/web.xml:2: "), HasSubstr(message)));
+  }
+}
+
+TEST_F(Declarations, APatternThatMatchesLessThanItSeemsToGivesAWarning) {
+  const auto warnings_for = [&](const std::string& pattern) {
+    war.web_xml(constraint(tag("url-pattern", pattern)) + declare("filter", "f", "F") +
+                map_to("filter", "f", pattern) + declare("servlet", "s", "S") +
+                map_to("servlet", "s", pattern));
+    return assembled().warnings;
+  };
+  for (const std::string pattern : {"/admin/**", "/admin*", "/*/edit/*", "*.*", "*.tar.gz"}) {
+    const auto warning = HasSubstr('"' + pattern + "\" does not match what it seems to");
+    EXPECT_THAT(warnings_for(pattern), ElementsAre(warning, warning, warning));
+  }
+  for (const char* pattern : {"", "/", "/*", "/a.b/*", "/a.tar.gz", "*.gz"}) {
+    EXPECT_THAT(warnings_for(pattern), IsEmpty()) << pattern;
   }
 }
 
