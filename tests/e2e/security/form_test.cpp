@@ -49,6 +49,17 @@ TEST_F(Form, ShowsThePageAndThenReturnsUnderANewSessionId) {
   EXPECT_EQ(answer("/app/staff/who", with_session(page)), "please log in");
 }
 
+TEST_F(Form, ALoginNeverTakesTheIdOfASharedCookie) {
+  for (const char* name : {"left", "right"}) {
+    server->deploy(name, office_war(login_xml("FORM"))
+                             .file("META-INF/context.xml", R"(<Context sessionCookiePath="/"/>)"));
+  }
+  const Headers earlier = with_session(server->get("/left/open/session"));
+  const Response redirect = sign_in(*server, "right", "clerk", kClerksPassword, earlier);
+  EXPECT_EQ(answer("/right/open/who", with_session(redirect)), "clerk|FORM");
+  EXPECT_EQ(answer("/right/open/who", earlier), "null|null");
+}
+
 TEST_F(Form, ShowsTheErrorPageAndStillRemembersTheRequest) {
   const Response page = server->get("/app/staff/who");
   const Response failed = sign_in(*server, "app", "clerk", "wrong", with_session(page));

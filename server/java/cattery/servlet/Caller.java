@@ -110,11 +110,13 @@ final class Caller {
       return; // No new id can reach the client, and the old one must not gain the login.
     }
     SessionTracker tracker = cycle.request().tracker();
-    if (tracker.session(false) != null) {
-      tracker.changeId();
-    }
+    boolean known = tracker.session(false) != null;
     Session session = tracker.session(method instanceof FormLogin);
     if (session != null) {
+      // Where apps share a cookie, even a new session has the id that the client brought.
+      if (known || tracker.isRequestedIdValid()) {
+        tracker.changeId();
+      }
       session.setNote(NOTE, login);
     }
   }
