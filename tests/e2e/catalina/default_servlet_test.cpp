@@ -34,6 +34,9 @@ TEST_F(Catalina, TheDefaultServletListsFolders) {
     EXPECT_THAT(get("/").body, AllOf(HasSubstr("site.css"), Not(HasSubstr("WEB-INF"))));
     EXPECT_EQ(get("/WEB-INF/").status, 404);
     EXPECT_EQ(get("/absent/").status, 404);
+    for (const char* method : {"PUT", "DELETE"}) {
+      EXPECT_GE(server->request(method, "/a/docs/").status, 400) << method;
+    }
   }
 }
 
@@ -71,6 +74,15 @@ TEST_F(Catalina, TheDefaultServletCanBeExtended) {
   const Response response = get("/theme/site.css");
   EXPECT_EQ(response.body, "dark");
   EXPECT_EQ(response.header("Theme"), "dark");
+}
+
+TEST_F(Catalina, AnErrorsStatusOpensNoPrivateFileToAClient) {
+  deploy(servlet("themed", "fixtures.catalina.Themed", "/theme/*"));
+  const Response gone = get("/theme/site.css?gone", {{"Range", "bytes=1-"}});
+  EXPECT_EQ(gone.status, 410);
+  EXPECT_EQ(gone.body, "dark");
+  EXPECT_EQ(get("/theme/web.xml?folder=/WEB-INF").status, 404);
+  EXPECT_EQ(get("/theme/web.xml?folder=/WEB-INF&gone").status, 404);
 }
 
 }  // namespace

@@ -63,23 +63,25 @@ final class FileServlet extends GenericServlet implements AppFiles {
       response.sendError(HttpServletResponse.SC_METHOD_NOT_ALLOWED);
       return;
     }
-    if (options.listing() != null && path.endsWith("/") && app.resources().exists(path)) {
+    boolean whole = type == DispatcherType.INCLUDE || type == DispatcherType.ERROR;
+    String method = whole ? "GET" : request.getMethod();
+    if (options.listing() != null
+        && path.endsWith("/")
+        && method.matches("GET|HEAD|POST")
+        && app.resources().exists(path)) {
       options.listing().send(request, response, path);
       return;
     }
-    boolean whole = type == DispatcherType.INCLUDE || type == DispatcherType.ERROR;
     FileOptions.Coding coding = whole ? null : chooseCoding(request, response, path, options);
     String stored = coding == null ? path : path + coding.suffix();
     String query = request.getQueryString() == null ? "" : "?" + request.getQueryString();
+    // Whatever its status, a client's own request gets no private file.
+    boolean direct = request.getDispatcherType() == DispatcherType.REQUEST;
+    int access = (direct ? DispatcherType.REQUEST : type).ordinal();
     Unpacker answer =
         new Unpacker(
             Host.answerFile(
-                app.site(),
-                request.getMethod(),
-                conditions(request),
-                stored,
-                query,
-                type.ordinal()));
+                app.site(), method, whole ? "" : conditions(request), stored, query, access));
     int status = answer.nextInt();
     String message = answer.nextText();
     if (type == DispatcherType.INCLUDE && status != HttpServletResponse.SC_OK) {
