@@ -10,10 +10,6 @@ import java.util.stream.Collectors;
 final class Failures {
   private Failures() {}
 
-  static UnsupportedOperationException unsupported(String feature) {
-    return new UnsupportedOperationException("Cattery does not support " + feature);
-  }
-
   static IllegalStateException ended() {
     return new IllegalStateException(
         "The request has ended. To use it on another thread, call startAsync() first");

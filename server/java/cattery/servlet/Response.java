@@ -60,10 +60,6 @@ public final class Response implements HttpServletResponse {
     return headers.pack(status, getContentType(), contentLength, trailers != null);
   }
 
-  boolean hasWriter() {
-    return writer != null;
-  }
-
   /** Whether sendError() was called, and its page is still to come. */
   boolean hasError() {
     return error;
