@@ -4,6 +4,7 @@
 
 #include "tests/e2e/servlet/servlet_test.h"
 #include "tests/support/certificates.h"
+#include "tests/support/websocket.h"
 
 namespace cattery::test {
 namespace {
@@ -28,6 +29,7 @@ class Neighbours : public SharedServerTest {
 
 TEST_F(Neighbours, AreSeenOnlyWithCrossContext) {
   EXPECT_EQ(text("/do/find?app=/other/any/path"), "/other|false");
+  EXPECT_EQ(text("/do/findAgain?app=/other"), "true");
   EXPECT_EQ(text("/do/find?app=/app/x"), "/app|true");
   EXPECT_EQ(text("/do/find?app=/others"), "none");
   EXPECT_EQ(server().get("/other/do/find?app=/app").body, "none");
@@ -45,6 +47,35 @@ TEST_F(Neighbours, KeepTheirOwnSessions) {
   EXPECT_THAT(first.all("Set-Cookie"), testing::ElementsAre(HasSubstr("Path=/app")));
   EXPECT_EQ(text(visit, {{"Cookie", first.cookie()}}), "2");
   EXPECT_EQ(text("/do/count", {{"Cookie", first.cookie()}}), "1");
+}
+
+TEST_F(Neighbours, TheVisitedSessionChangesItsIdWithTheCallers) {
+  const std::string visit = "/do/forward?app=/other&to=/do/";
+  const Headers old{{"Cookie", get(visit + "count").cookie()}};
+  const Response changed = get(visit + "change", old);
+  EXPECT_EQ(changed.body, "true|true");
+  EXPECT_EQ(text(visit + "count", {{"Cookie", changed.cookie()}}), "2");
+  EXPECT_EQ(server().get("/other/do/count", old).body, "1");
+}
+
+TEST_F(Neighbours, TheCallersSessionListenersRunInTheirOwnApp) {
+  const Headers session{{"Cookie", get("/do/forward?app=/other&to=/do/count").cookie()}};
+  EXPECT_EQ(text("/do/heard", session), "true");
+  const Response changed = get("/do/forward?app=/other&to=/do/change", session);
+  EXPECT_EQ(text("/do/heard", {{"Cookie", changed.cookie()}}), "true");
+}
+
+TEST_F(Neighbours, AVisitCannotBecomeAWebSocket) {
+  const auto with_echo = [](War war) { return war.classes("fixtures.websocket.main"); };
+  server().deploy("caller", with_echo(neighbour("1", R"(crossContext="true")")));
+  server().deploy("sockets", with_echo(neighbour("1")));
+  const auto status = [](const std::string& app) {
+    return WebSocket(server().port(), "/caller/do/forward?to=/echo&app=" + app).handshake().status;
+  };
+  EXPECT_EQ(status("/caller"), 101);
+  EXPECT_EQ(status("/other"), 404);
+  EXPECT_EQ(status("/sockets"), 500);
+  EXPECT_TRUE(server().logs("Cannot upgrade a request that another app has dispatched"));
 }
 
 TEST_F(Neighbours, AKeptDispatcherFollowsARedeployAndPinsNothing) {

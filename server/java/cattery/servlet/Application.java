@@ -184,11 +184,20 @@ final class Application {
   }
 
   void inside(Runnable call) {
+    try {
+      stepInside(call);
+    } finally {
+      Thread.interrupted();
+    }
+  }
+
+  /** For a thread that may be busy in another app, and so must keep its interrupt. */
+  void stepInside(Runnable call) {
     ClassLoader outer = enter();
     try {
       call.run();
     } finally {
-      leave(outer);
+      Thread.currentThread().setContextClassLoader(outer);
     }
   }
 

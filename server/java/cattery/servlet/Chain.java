@@ -31,7 +31,7 @@ final class Chain implements FilterChain {
     try {
       if (filter != null) {
         filter.instance().doFilter(request, response, this);
-      } else if (!cycle.app().webSockets().takes(cycle, request, response)) {
+      } else if (!servlet.app.webSockets().takes(cycle, request, response)) {
         servlet.service(request, response);
       }
     } finally {

@@ -142,6 +142,11 @@ final class Cycle implements Carrier {
       throw new ServletException(
           "Only HTTP/1.1 can be upgraded, and this is " + head.version().text);
     }
+    if (request.dispatch().app() != app) {
+      // The connection would belong to one app and run the other's code, past that one's end.
+      throw new ServletException(
+          "Cannot upgrade a request that another app has dispatched. Connect to this app directly");
+    }
     if (successor != null || response.isCommitted()) {
       throw new IllegalStateException("Cannot upgrade twice, or after the response is committed");
     }

@@ -81,6 +81,10 @@ final class Neighbours {
         case "hashCode" -> hashCode();
         case "toString" -> "The context at " + path + "/";
         case "getContextPath" -> path;
+        case "getContext" -> {
+          Object found = delegate(method, arguments);
+          yield found instanceof Context ? proxy : found;
+        }
         case "getRequestDispatcher" -> door(c -> c.getRequestDispatcher((String) arguments[0]));
         case "getNamedDispatcher" -> door(c -> c.getNamedDispatcher((String) arguments[0]));
         default -> delegate(method, arguments);

@@ -67,8 +67,12 @@ public final class Session implements HttpSession {
   /** Tells the listeners of its creation, the first time. */
   void announce() {
     if (!announced.getAndSet(true)) {
-      app.listeners().sessionCreated(this);
+      app.stepInside(() -> app.listeners().sessionCreated(this));
     }
+  }
+
+  void announceChangeFrom(String oldId) {
+    app.stepInside(() -> app.listeners().sessionIdChanged(this, oldId));
   }
 
   Attributes attributes() {
@@ -142,14 +146,14 @@ public final class Session implements HttpSession {
   }
 
   /** Returns the old id. */
-  String changeId() {
+  String changeId(String next) {
     requireCurrent();
     synchronized (lock) {
       if (state == State.ENDED) {
         throw invalidated();
       }
       String old = id;
-      setId(sessions.store().newId());
+      setId(next);
       if (link != null) {
         Ledger.setId(sessions.seat(), link.key(), id);
       }

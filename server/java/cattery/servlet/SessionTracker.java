@@ -122,12 +122,13 @@ final class SessionTracker {
       return current.getId(); // No one can plant this id, and no other would be found again.
     }
     requireRoomForCookie("change a session's id");
-    String old = current.changeId();
+    String old = current.changeId(app.sessions().store().newId());
     if (old.equals(requestedId)) {
       requestedId = current.getId();
     }
     sendCookie();
-    app.listeners().sessionIdChanged(current, old);
+    cycle.request().visits().follow(old, current.getId());
+    current.announceChangeFrom(old);
     return current.getId();
   }
 

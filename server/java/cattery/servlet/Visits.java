@@ -2,6 +2,7 @@ package cattery.servlet;
 
 import jakarta.servlet.ServletException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** The other apps that one request has been dispatched to, and its session in each. */
@@ -28,22 +29,48 @@ final class Visits {
     Session own = home.session(create);
     Session session;
     synchronized (this) {
-      session = sessions.get(app);
-      if (session != null && !session.isValid()) {
-        session.release();
-        session = null;
-      }
-      if (session == null && own != null) {
-        session = app.sessions().acquire(own.getId());
-      }
+      session = find(app, own == null ? null : own.getId());
       if (session == null && create) {
         session = app.sessions().create(own.getId());
+        sessions.put(app, session);
       }
-      sessions.put(app, session);
     }
     if (session != null) {
       session.announce();
     }
+    return session;
+  }
+
+  /**
+   * The session in the request's own app has a new id. The old one must find none of the others.
+   */
+  void follow(String oldId, String newId) {
+    for (Application app : apps()) {
+      app.stepInside(
+          () -> {
+            Session session = find(app, oldId);
+            if (session != null) {
+              session.announceChangeFrom(session.changeId(newId));
+            }
+          });
+    }
+  }
+
+  private synchronized List<Application> apps() {
+    return List.copyOf(sessions.keySet());
+  }
+
+  /** The one that the request holds, or else the one with {@code id}, which may be null. */
+  private synchronized Session find(Application app, String id) {
+    Session session = sessions.get(app);
+    if (session != null && !session.isValid()) {
+      session.release();
+      session = null;
+    }
+    if (session == null && id != null) {
+      session = app.sessions().acquire(id);
+    }
+    sessions.put(app, session);
     return session;
   }
 
