@@ -36,7 +36,7 @@ std::function<Address(const Setting&)> address(const Address& usual);
 
 template <class Parser>
 auto list_of(Parser parse_item) {
-  return [parse_item](const Setting& setting) {
+  return [parse_item = std::move(parse_item)](const Setting& setting) {
     std::vector<decltype(parse_item(setting))> values;
     for (const Setting& item : setting.items()) values.push_back(parse_item(item));
     return values;
@@ -46,7 +46,7 @@ auto list_of(Parser parse_item) {
 // For keys that the user names.
 template <class Parser>
 auto map_of(Parser parse_value) {
-  return [parse_value](const Setting& setting) {
+  return [parse_value = std::move(parse_value)](const Setting& setting) {
     std::map<std::string, decltype(parse_value(setting))> values;
     for (const Setting& entry : setting.entries()) values[entry.key()] = parse_value(entry);
     return values;
@@ -55,7 +55,7 @@ auto map_of(Parser parse_value) {
 
 template <class Parser>
 auto nullable(Parser parse_value) {
-  return [parse_value](const Setting& setting) {
+  return [parse_value = std::move(parse_value)](const Setting& setting) {
     return setting.is_null() ? std::nullopt : std::optional(parse_value(setting));
   };
 }
