@@ -16,7 +16,7 @@ include(cmake/Java.cmake)
 include(cmake/War.cmake)
 
 cattery_module(loaders/archive PRIVATE PkgConfig::zip)
-cattery_module(loaders/classfile)
+cattery_module(loaders/classfile PUBLIC Boost::json)
 cattery_module(loaders/classpath PUBLIC archive PRIVATE Boost::url)
 cattery_module(loaders/delegation PUBLIC classpath)
 cattery_module(loaders/migration PUBLIC classpath

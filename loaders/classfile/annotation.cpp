@@ -8,18 +8,13 @@ namespace {
 // Section 4.7.16 of the JVM specification.
 class AnnotationReader {
  public:
-  AnnotationReader(const ConstantPool& pool, std::string_view data) : pool_(pool), reader_(data) {}
+  AnnotationReader(const ConstantPool& pool, Reader& reader) : pool_(pool), reader_(reader) {}
 
   std::vector<Annotation> read_all() {
     std::vector<Annotation> annotations;
     for (int left = reader_.u2(); left > 0; --left) annotations.push_back(read_annotation(0));
     return annotations;
   }
-
- private:
-  static constexpr int kDeepest = 64;
-  // Many values can share one long constant, so a small file could otherwise fill the memory.
-  static constexpr std::size_t kMostText = 16 << 20;
 
   Annotation read_annotation(int depth) {
     Annotation annotation{type_name(read_text()), {}};
@@ -59,13 +54,21 @@ class AnnotationReader {
         return add(ClassLiteral{type_name(read_text())});
       case '@':
         return add(read_annotation(depth + 1));
-      case '[':
-        for (int left = reader_.u2(); left > 0; --left) read_value(element, into, depth + 1);
+      case '[': {
+        const int count = reader_.u2();
+        if (count == 0) add(std::monostate());
+        for (int left = count; left > 0; --left) read_value(element, into, depth + 1);
         return;
+      }
       default:
         throw FormatError("an annotation has a value of an unknown kind");
     }
   }
+
+ private:
+  static constexpr int kDeepest = 64;
+  // Many values can share one long constant, so a small file could otherwise fill the memory.
+  static constexpr std::size_t kMostText = 16 << 20;
 
   std::string_view read_text() { return count_text(pool_.text(reader_.u2())); }
 
@@ -76,17 +79,28 @@ class AnnotationReader {
   }
 
   const ConstantPool& pool_;
-  Reader reader_;
+  Reader& reader_;
   std::size_t text_size_ = 0;
 };
 
 }  // namespace
 
+Annotation read_annotation(const ConstantPool& pool, Reader& reader) {
+  return AnnotationReader(pool, reader).read_annotation(0);
+}
+
+Annotation read_default_value(const ConstantPool& pool, Reader& reader) {
+  Annotation holder;
+  AnnotationReader(pool, reader).read_value("", holder, 0);
+  return holder;
+}
+
 std::vector<Annotation> runtime_annotations(const ConstantPool& pool,
                                             const std::vector<Attribute>& attributes) {
   for (const Attribute& attribute : attributes) {
     if (attribute.name == "RuntimeVisibleAnnotations") {
-      return AnnotationReader(pool, attribute.data).read_all();
+      Reader reader(attribute.data);
+      return AnnotationReader(pool, reader).read_all();
     }
   }
   return {};

@@ -26,7 +26,7 @@ struct ElementValue;
 struct Annotation {
   std::string type;
   // The values that the source spells out; the defaults are in the annotation's own class. An array
-  // gives one entry for each item.
+  // gives one entry for each item, or a monostate if it has none.
   std::vector<ElementValue> values;
 
   // The values of `element` that are of this kind, which is one of ElementValue's.
@@ -38,13 +38,19 @@ struct Annotation {
 
 struct ElementValue {
   std::string element;
-  std::variant<bool, std::int64_t, double, std::string, EnumConstant, ClassLiteral, Annotation>
+  std::variant<std::monostate, bool, std::int64_t, double, std::string, EnumConstant, ClassLiteral,
+               Annotation>
       value;
 };
 
 // Those retained at run time, from the attributes of a class, field or method. Throws FormatError.
 std::vector<Annotation> runtime_annotations(const ConstantPool& pool,
                                             const std::vector<Attribute>& attributes);
+
+// These read what is next in an attribute, and throw FormatError. A default comes as the one
+// nameless element of an annotation without a type.
+Annotation read_annotation(const ConstantPool& pool, Reader& reader);
+Annotation read_default_value(const ConstantPool& pool, Reader& reader);
 
 template <class Kind>
 std::vector<Kind> Annotation::all(std::string_view element) const {

@@ -3,15 +3,6 @@
 namespace cattery::classfile {
 namespace {
 
-std::vector<Attribute> read_attributes(Reader& reader, const ConstantPool& pool) {
-  std::vector<Attribute> attributes(reader.u2());
-  for (Attribute& attribute : attributes) {
-    attribute.name = pool.text(reader.u2());
-    attribute.data = reader.bytes(reader.u4());
-  }
-  return attributes;
-}
-
 std::vector<Member> read_members(Reader& reader, const ConstantPool& pool) {
   std::vector<Member> members(reader.u2());
   for (Member& member : members) {
@@ -24,6 +15,15 @@ std::vector<Member> read_members(Reader& reader, const ConstantPool& pool) {
 }
 
 }  // namespace
+
+std::vector<Attribute> read_attributes(Reader& reader, const ConstantPool& pool) {
+  std::vector<Attribute> attributes(reader.u2());
+  for (Attribute& attribute : attributes) {
+    attribute.name = pool.text(reader.u2());
+    attribute.data = reader.bytes(reader.u4());
+  }
+  return attributes;
+}
 
 ClassFile parse(std::string_view bytes) {
   Reader reader(bytes);

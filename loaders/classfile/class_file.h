@@ -39,6 +39,9 @@ struct ClassFile {
   bool is_annotation() const { return (access & 0x2000) != 0; }
 };
 
+// Their count, and then each. Throws FormatError.
+std::vector<Attribute> read_attributes(Reader& reader, const ConstantPool& pool);
+
 // Throws FormatError. It checks the structure only: verifying is the JVM's job.
 ClassFile parse(std::string_view bytes);
 

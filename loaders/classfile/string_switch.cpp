@@ -1,36 +1,14 @@
 #include "loaders/classfile/string_switch.h"
 
 #include <bit>
-#include <utility>
 
+#include "loaders/classfile/bytecode.h"
 #include "loaders/classfile/reader.h"
 
 namespace cattery::classfile {
 namespace {
 
 using NewCodes = std::map<std::int32_t, std::int32_t>;
-
-constexpr std::uint8_t kIinc = 0x84;
-constexpr std::uint8_t kTableSwitch = 0xaa;
-constexpr std::uint8_t kLookupSwitch = 0xab;
-constexpr std::uint8_t kInvokeVirtual = 0xb6;
-constexpr std::uint8_t kWide = 0xc4;
-
-// The bytes of operands that follow each opcode, sixteen opcodes to a row.
-constexpr std::string_view kOperandSizes =
-    "0000000000000000"
-    "1212211111000000"
-    "0000000000000000"
-    "0000001111100000"
-    "0000000000000000"
-    "0000000000000000"
-    "0000000000000000"
-    "0000000000000000"
-    "0000200000000000"
-    "0000000002222222"
-    "2222222221000000"
-    "0022222224421200"
-    "2200032244";
 
 std::int32_t read_int(Reader& reader) { return std::bit_cast<std::int32_t>(reader.u4()); }
 
@@ -65,8 +43,6 @@ void pass_table_switch(Reader& reader, char* at, const NewCodes& new_codes) {
   const std::int32_t low = read_int(reader);
   const std::int32_t high = read_int(reader);
   const std::int64_t span = std::int64_t{high} - low;
-  if (span < 0) throw FormatError("a switch ends before it starts");
-  reader.bytes((span + 1) * 4);
   if (!new_codes.contains(low) || !new_codes.contains(high)) return;
   if (std::int64_t{new_codes.at(high)} - new_codes.at(low) != span) return;
   write_int(write_int(at, new_codes.at(low)), new_codes.at(high));
@@ -87,24 +63,18 @@ std::int32_t hash_code(std::string_view modified) {
 }
 
 void rehash_switches(std::span<char> code, const ConstantPool& pool, const NewCodes& new_codes) {
-  const NewCodes none;
-  Reader reader({code.data(), code.size()});
-  const auto position = [&] { return code.size() - reader.rest().size(); };
-  for (bool follows_hash = false; !reader.rest().empty();) {
-    const std::uint8_t opcode = reader.u1();
-    if (opcode >= kOperandSizes.size()) throw FormatError("a method has an unknown instruction");
-    const NewCodes& changes = std::exchange(follows_hash, false) ? new_codes : none;
-    if (opcode == kTableSwitch || opcode == kLookupSwitch) {
-      reader.bytes((4 - position() % 4) % 4 + 4);
-      const auto pass = opcode == kTableSwitch ? pass_table_switch : pass_lookup_switch;
-      pass(reader, code.data() + position(), changes);
-    } else if (opcode == kInvokeVirtual) {
-      follows_hash = calls_hash_code(pool, reader.u2());
-    } else if (opcode == kWide) {
-      reader.bytes(reader.u1() == kIinc ? 4 : 2);
-    } else {
-      reader.bytes(kOperandSizes[opcode] - '0');
+  const std::string_view bytes(code.data(), code.size());
+  bool follows_hash = false;
+  for (const Instruction& instruction : decode(bytes)) {
+    if (follows_hash && instruction.is_switch()) {
+      const std::size_t after_default = instruction.offset / 4 * 4 + 8;
+      Reader reader(bytes.substr(after_default));
+      const auto pass =
+          instruction.kind == Operands::table_switch ? pass_table_switch : pass_lookup_switch;
+      pass(reader, code.data() + after_default, new_codes);
     }
+    follows_hash =
+        instruction.name == "invokevirtual" && calls_hash_code(pool, instruction.operands.front());
   }
 }
 

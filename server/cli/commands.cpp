@@ -10,6 +10,8 @@
 #include <csignal>
 
 #include "server/cli/hash_password.h"
+#include "server/cli/inspect.h"
+#include "server/cli/outline.h"
 #include "server/cli/remote.h"
 #include "server/cli/run.h"
 #include "server/cli/views.h"
@@ -25,7 +27,7 @@ using Json = boost::json::value;
 // The commands that talk to a running server, and what they have in common.
 class RemoteCommands {
  public:
-  explicit RemoteCommands(CLI::App& program) : program_(program) {
+  RemoteCommands(CLI::App& program, bool& as_json) : program_(program), as_json_(as_json) {
     add("list", "List the apps", show_apps, [this] { return remote_.call("GET", {"apps"}); });
     add_deploy();
     add_change("reload", "Start a new generation of an app, with its settings read again");
@@ -39,7 +41,6 @@ class RemoteCommands {
         show_retired, [this] { return leaks(); });
   }
 
-  bool as_json() const { return as_json_; }
   bool found_fault() const { return found_fault_; }
 
  private:
@@ -91,10 +92,10 @@ class RemoteCommands {
   }
 
   CLI::App& program_;
+  bool& as_json_;
   Remote remote_;
   std::string app_;
   std::filesystem::path war_;
-  bool as_json_ = false;
   bool found_fault_ = false;
 };
 
@@ -120,6 +121,18 @@ void add_hash_password(CLI::App& program) {
   });
 }
 
+void add_inspect(CLI::App& program, bool& as_json) {
+  CLI::App* command = program.add_subcommand(
+      "inspect", "Print a class file: its constants, members, bytecode and annotations");
+  CLI::Option* file = command->add_option("file", "A class file, a jar or a WAR")->required();
+  CLI::Option* name = command->add_option("class", "In an archive: a class's name, or its path");
+  command->add_flag("--json", as_json, "Print JSON");
+  command->callback([=, &as_json] {
+    const Json found = inspect(file->as<std::string>(), *name ? name->as<std::string>() : "");
+    fmt::print("{}", as_json ? boost::json::serialize(found) + "\n" : outline(found));
+  });
+}
+
 }  // namespace
 
 int execute(int argc, char** argv) {
@@ -133,7 +146,9 @@ int execute(int argc, char** argv) {
   program.add_subcommand("run", "Serve the apps in a home's webapps/")
       ->callback([&] { run(home); })
       ->add_option("--home", home, "The home; by default the current folder");
-  RemoteCommands remote(program);
+  bool as_json = false;
+  RemoteCommands remote(program, as_json);
+  add_inspect(program, as_json);
   add_hash_password(program);
 
   try {
@@ -141,7 +156,7 @@ int execute(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return program.exit(error) == 0 ? 0 : 2;
   } catch (const std::exception& error) {
-    if (remote.as_json()) fmt::print("{}\n", boost::json::serialize(Json{{"error", error.what()}}));
+    if (as_json) fmt::print("{}\n", boost::json::serialize(Json{{"error", error.what()}}));
     fmt::print(stderr, "{}\n", log::printable(error.what()));
     return 1;
   }

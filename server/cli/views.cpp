@@ -24,24 +24,6 @@ std::string cell(const json::value& object, std::string_view key) {
   return printable(value.is_string() ? std::string(value.get_string()) : json::serialize(value));
 }
 
-std::string indented(const std::string& text) {
-  return "  " + boost::replace_all_copy(text, "\n", "\n  ") + "\n";
-}
-
-std::string table(const std::vector<Row>& rows) {
-  std::vector<std::size_t> widths(rows.front().size());
-  for (const Row& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
-  }
-  std::string text;
-  for (const Row& row : rows) {
-    for (std::size_t i = 0; i + 1 < row.size(); ++i)
-      text += fmt::format("{:{}}  ", row[i], widths[i]);
-    text += row.back() + "\n";
-  }
-  return text;
-}
-
 // Texts in the order of their first use, each with the generations that it is true of.
 using Numbers = std::set<std::int64_t>;
 using Groups = std::vector<std::pair<std::string, Numbers>>;
@@ -99,6 +81,28 @@ std::string repairs_text(const std::string& app, const std::vector<const json::v
 }
 
 }  // namespace
+
+std::string indented(const std::string& text) {
+  return "  " + boost::replace_all_copy(text, "\n", "\n  ") + "\n";
+}
+
+std::string table(const std::vector<Row>& rows) {
+  constexpr std::size_t kWidestColumn = 60;  // A longer cell shifts only its own row.
+  std::vector<std::size_t> widths(rows.front().size());
+  for (const Row& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      if (row[i].size() <= kWidestColumn) widths[i] = std::max(widths[i], row[i].size());
+    }
+  }
+  std::string text;
+  for (const Row& row : rows) {
+    for (std::size_t i = 0; i + 1 < row.size(); ++i)
+      text += fmt::format("{:{}}  ", row[i], widths[i]);
+    text += row.back();
+    text.erase(text.find_last_not_of(' ') + 1).push_back('\n');
+  }
+  return text;
+}
 
 std::string show_apps(const json::value& apps) {
   if (apps.as_array().empty()) return "No app is deployed.\n";

@@ -143,6 +143,11 @@ std::string jvm_option(const Setting& setting) {
              "one JVM option in each item, as in [-Xmx1g, "
              "--add-opens=java.base/java.lang=ALL-UNNAMED]");
   }
+  for (const std::string_view gone : {"java.ext.dirs", "java.endorsed.dirs"}) {
+    if (!option.starts_with(fmt::format("-D{}=", gone))) continue;
+    setting.fail(fmt::format(
+        "Java has had no {} since version 9. List those folders in loader.shared.", gone));
+  }
   return option;
 }
 

@@ -144,6 +144,8 @@ TEST_F(ConfigTest, NamesTheCauseOfEachMistake) {
       {"http: {}\n---\nadmin: {}", ":3: a second YAML document"},
       {"core: {options: -Xms1g -Xmx1g}", "one JVM option in each item"},
       {"core: {options: [-Da=1 -Db=2]}", "one JVM option in each item"},
+      {"core: {options: -Djava.ext.dirs=ext}", "in loader.shared"},
+      {"core: {options: -Djava.endorsed.dirs=old}", "in loader.shared"},
       {"core: {java_home: ~/jdk}", "not expanded"},
       {"loader:\n  hidden:\n    - a\n    - org/b", ":4: loader.hidden: expected one package"},
       {"loader:\n  hidden: org.a, org.b", "one package in each item"},
