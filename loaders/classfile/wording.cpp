@@ -160,7 +160,7 @@ std::string annotation_text(const Annotation& annotation) {
         (name.empty() ? "" : name + "=") +
         (items.size() == 1 ? items[0] : fmt::format("{{{}}}", fmt::join(items, ", "))));
   }
-  const std::string values = fmt::format("{}", fmt::join(elements, ", "));
+  std::string values = fmt::format("{}", fmt::join(elements, ", "));
   if (annotation.type.empty()) return values;
   return "@" + annotation.type + (values.empty() ? "" : "(" + values + ")");
 }

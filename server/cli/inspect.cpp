@@ -26,7 +26,8 @@ std::optional<FoundClass> find_entry(const archive::Zip& zip, const std::string&
                                      const std::string& path) {
   // Of two entries with one name, the later counts.
   for (std::size_t index = zip.entries().size(); index-- > 0;) {
-    if (zip.entries()[index].name == path) return FoundClass{label + "!/" + path, zip.read(index)};
+    if (zip.entries()[index].name != path) continue;
+    return FoundClass{fmt::format("{}!/{}", label, path), zip.read(index)};
   }
   return std::nullopt;
 }
