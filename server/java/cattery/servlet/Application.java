@@ -64,7 +64,7 @@ final class Application {
     listeners = new Listeners(log, instances);
     sessions = new Sessions(this, plan.number("session_seat"));
     Tree model = plan.tree("model");
-    settings = new Settings(this, model, plan);
+    settings = new Settings(this, plan);
     registry = new Registry(this, model);
     pages = new Pages(this, model);
     errorPages = new ErrorPages(model.trees("error_pages"));

@@ -8,7 +8,6 @@ import java.util.Objects;
 
 /** Holds each client's request against the app's constraints, as section 13.8.3 says. */
 final class Guard {
-  private static final int DEFAULT_HTTPS_PORT = 443;
 
   private final Application app;
   private final Constraints constraints;
@@ -137,7 +136,7 @@ final class Guard {
     response.sendRedirect(
         "https://"
             + request.getServerName()
-            + (httpsPort == DEFAULT_HTTPS_PORT ? "" : ":" + httpsPort)
+            + (httpsPort == Urls.usualPort(true) ? "" : ":" + httpsPort)
             + SavedRequest.targetOf(head),
         SavedRequest.onlyReads(head.method())
             ? HttpServletResponse.SC_FOUND

@@ -30,7 +30,6 @@ import java.util.Map;
  * wrapping it, so the app's own wrappers reach the target untouched.
  */
 public final class Request extends ReceivedRequest {
-  private static final int HTTPS_PORT = 443;
 
   private Dispatch dispatch;
   private Attributes attributes;
@@ -182,7 +181,7 @@ public final class Request extends ReceivedRequest {
   public StringBuffer getRequestURL() {
     StringBuffer url = new StringBuffer(getScheme()).append("://").append(getServerName());
     int port = getServerPort();
-    if (port != (isSecure() ? HTTPS_PORT : Urls.HTTP_PORT)) {
+    if (port != Urls.usualPort(isSecure())) {
       url.append(':').append(port);
     }
     return url.append(getRequestURI());

@@ -14,7 +14,6 @@ final class SessionTracker {
   private static final String SECURE_BY_FILTER =
       "org.apache.catalina.filters.RemoteIpFilter.secure";
   private static final String TLS_SESSION = "jakarta.servlet.request.ssl_session_id";
-  private static final int HTTPS_PORT = 443;
 
   private final Cycle cycle;
   private final Application app;
@@ -185,7 +184,7 @@ final class SessionTracker {
 
   private static String authority(URI uri) {
     String text = Objects.requireNonNullElse(uri.getRawAuthority(), "");
-    int usual = "https".equalsIgnoreCase(uri.getScheme()) ? HTTPS_PORT : Urls.HTTP_PORT;
+    int usual = Urls.usualPort("https".equalsIgnoreCase(uri.getScheme()));
     return uri.getPort() == usual ? text.substring(0, text.lastIndexOf(':')) : text;
   }
 

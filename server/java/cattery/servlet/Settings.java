@@ -25,8 +25,8 @@ final class Settings {
   private String requestEncoding;
   private String responseEncoding;
 
-  Settings(Application app, Tree model, Tree plan) {
-    this.model = model;
+  Settings(Application app, Tree plan) {
+    model = plan.tree("model");
     serverInfo = plan.text("server_info");
     defaultEncoding = plan.text("default_encoding");
     initParameters = model.params("context_params");

@@ -7,12 +7,18 @@ import java.util.HexFormat;
 
 /** URLs as apps write them. */
 final class Urls {
-  static final int HTTP_PORT = 80;
+  private static final int HTTP_PORT = 80;
+  private static final int HTTPS_PORT = 443;
 
   private static final String PUNCTUATION = "-._~!$&'()*+,=:@/%;?#[]";
   private static final HexFormat HEX = HexFormat.of().withUpperCase();
 
   private Urls() {}
+
+  /** The port that a URL leaves out. */
+  static int usualPort(boolean secure) {
+    return secure ? HTTPS_PORT : HTTP_PORT;
+  }
 
   /** Escapes what no URL may hold. Escapes and delimiters stay as they are. */
   static String escapeStrays(String url) {
