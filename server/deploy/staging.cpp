@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "loaders/archive/extract.h"
 #include "loaders/classpath/index.h"
 #include "loaders/classpath/web_resources.h"
 #include "loaders/migration/convert.h"
@@ -46,30 +47,32 @@ std::optional<std::string> reason_to_convert(const bridge::AppPlan& plan) {
 
 }  // namespace
 
-void complete_plan(Services& services, const Setup& setup, bridge::AppPlan& plan, Start& report) {
+void unpack(const fs::path& release, const fs::path& root) {
+  fs::is_directory(release) ? copy_tree(release, root) : archive::extract(release, root);
+}
+
+void read_app(const Stage& stage, const Setup& setup, bridge::AppPlan& plan, Start& report) {
   plan.settings = setup.settings;
-  descriptor::Surroundings surroundings = services.surroundings(setup.settings.loader);
+  descriptor::Surroundings surroundings = stage.surroundings;
   surroundings.default_web_xmls = setup.default_web_xmls;
   const auto read_context = [&] {
     return descriptor::read_context(plan.root, setup.contexts, surroundings.property);
   };
   const auto build_index = [&] {
-    return classpath::ClassPathIndex::of_app(plan.root, services.host.java_version(),
+    return classpath::ClassPathIndex::of_app(plan.root, stage.java_version,
                                              setup.settings.loader.extra);
   };
 
   descriptor::Context context = read_context();
-  mount_all(context.mounts, services.home, plan.root);
+  mount_all(context.mounts, stage.home, plan.root);
   plan.index = build_index();
   if (const std::optional<std::string> reason = reason_to_convert(plan)) {
-    const migration::Conversion done = migration::convert(plan.root, services.home.converted());
+    const migration::Conversion done = migration::convert(plan.root, stage.converted);
     plan.index = build_index();
     context = read_context();
     report.converted = fmt::format("{}; {}", *reason, done.summary());
-    report.warnings = done.warnings;
-    log::info("{}: converted from javax.servlet, since {}.", plan.name, report.converted);
+    report.warnings.insert(report.warnings.end(), done.warnings.begin(), done.warnings.end());
   }
-  classpath::unpack_web_resources(*plan.index, plan.resources);
 
   descriptor::WebApp model = descriptor::assemble(plan.root, *plan.index, surroundings, context);
   for (const auto& [name, value] : setup.settings.parameters) model.context_params[name] = value;
@@ -79,6 +82,16 @@ void complete_plan(Services& services, const Setup& setup, bridge::AppPlan& plan
   }
   report.warnings.insert(report.warnings.end(), model.warnings.begin(), model.warnings.end());
   plan.model = std::make_shared<const descriptor::WebApp>(std::move(model));
+}
+
+void complete_plan(Services& services, const Setup& setup, bridge::AppPlan& plan, Start& report) {
+  read_app({services.home, services.home.converted(), services.host.java_version(),
+            services.surroundings(setup.settings.loader)},
+           setup, plan, report);
+  if (!report.converted.empty()) {
+    log::info("{}: converted from javax.servlet, since {}.", plan.name, report.converted);
+  }
+  classpath::unpack_web_resources(*plan.index, plan.resources);
 }
 
 }  // namespace cattery::deploy

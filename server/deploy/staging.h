@@ -7,9 +7,23 @@
 
 namespace cattery::deploy {
 
-// Makes the app unpacked in `plan.root` ready to start, and gives the plan its settings, its index
+// What reading an app takes from the server, or from what stands in for it.
+struct Stage {
+  Home home;                        // Only read.
+  std::filesystem::path converted;  // Where converted jars are kept.
+  int java_version;
+  descriptor::Surroundings surroundings;
+};
+
+// Copies a WAR's or a folder's files into `root`. Throws std::runtime_error.
+void unpack(const std::filesystem::path& release, const std::filesystem::path& root);
+
+// Mounts and converts the app unpacked in `plan.root`, and gives the plan its settings, its index
 // and its model. What the user should know goes into `report`. No code of the app runs. Throws
 // std::runtime_error.
+void read_app(const Stage& stage, const Setup& setup, bridge::AppPlan& plan, Start& report);
+
+// That, and whatever else the app needs to start.
 void complete_plan(Services& services, const Setup& setup, bridge::AppPlan& plan, Start& report);
 
 }  // namespace cattery::deploy
