@@ -13,10 +13,14 @@
 #include "server/core/loader_handle.h"
 
 namespace cattery::bridge {
-namespace {
 
-std::vector<std::string> all_jvm_options(const config::Config& config,
-                                         const std::filesystem::path& lib) {
+std::vector<std::string> Host::jvm_options(const config::Config& config,
+                                           const std::filesystem::path& lib) {
+  if (!std::filesystem::exists(lib / "container.jar")) {
+    throw std::runtime_error(fmt::format(
+        "{} lacks the server's own jars. Keep bin/ and lib/ side by side, or link to the binary.",
+        lib.string()));
+  }
   std::vector<std::string> options = LoaderTree::jvm_options(lib);
   const std::string home = config.home.string();
   options.push_back("-Dcatalina.base=" + home);
@@ -35,15 +39,8 @@ std::vector<std::string> all_jvm_options(const config::Config& config,
   return options;
 }
 
-}  // namespace
-
 Host::Host(const config::Config& config, const std::filesystem::path& lib) {
-  if (!std::filesystem::exists(lib / "container.jar")) {
-    throw std::runtime_error(fmt::format(
-        "{} lacks the server's own jars. Keep bin/ and lib/ side by side, or link to the binary.",
-        lib.string()));
-  }
-  core::boot(core::find_libjvm(config.core.java_home), all_jvm_options(config, lib));
+  core::boot(core::find_libjvm(config.core.java_home), jvm_options(config, lib));
   core::contain_exits();
   JNIEnv* env = core::attach();
   tree_ = std::make_unique<LoaderTree>(env, lib, config.defaults.loader.shared);

@@ -25,6 +25,10 @@ class ServletApp;
 // The running JVM. A process has one, until it ends. Any thread may use it.
 class Host {
  public:
+  // What the JVM is started with. Throws std::runtime_error if `lib` lacks our jars.
+  static std::vector<std::string> jvm_options(const config::Config& config,
+                                              const std::filesystem::path& lib);
+
   // `lib` holds our own jars. Throws std::runtime_error.
   Host(const config::Config& config, const std::filesystem::path& lib);
   ~Host();

@@ -1,6 +1,7 @@
 #include "server/bridge/loader_natives.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <mutex>
 #include <unordered_map>
 
@@ -72,7 +73,7 @@ struct LoaderRuntime {
 LoaderRuntime* loader_runtime = nullptr;
 
 std::shared_ptr<OpenLoader> loader_with(jlong id) {
-  auto loader = loader_runtime->loaders.find(id);
+  auto loader = loader_runtime->loaders.find(std::abs(id));
   return loader ? loader : loader_runtime->empty;
 }
 
@@ -91,6 +92,7 @@ class JniCore final : public delegation::Core {
       : env_(env),
         shell_(shell),
         loader_(loader_with(id)),
+        is_copy_(id < 0),
         java_name_(name),
         name_(core::from_java_string(env, name)) {}
 
@@ -103,7 +105,7 @@ class JniCore final : public delegation::Core {
 
  private:
   delegation::Class cached(const ResourceEntry& entry) override {
-    return loader_->cache.find(env_, entry);
+    return is_copy_ ? nullptr : loader_->cache.find(env_, entry);
   }
 
   delegation::Class find_loaded() override {
@@ -127,7 +129,7 @@ class JniCore final : public delegation::Core {
     jobject type = passed(env_->CallObjectMethod(
         shell_, loader_runtime->define, java_name_, buffer.get(),
         static_cast<jint>(source - sources.begin()), static_cast<jboolean>(sealed)));
-    loader_->cache.put(env_, entry, type);
+    if (!is_copy_) loader_->cache.put(env_, entry, type);
     return type;
   }
 
@@ -143,6 +145,7 @@ class JniCore final : public delegation::Core {
   JNIEnv* env_;
   jobject shell_;
   std::shared_ptr<OpenLoader> loader_;
+  bool is_copy_;  // A throwaway loader, which shares the search but not the classes.
   jstring java_name_;
   std::string name_;
 };
@@ -190,7 +193,7 @@ jbyteArray read_small_resource(JNIEnv* env, jclass, jlong id, jstring name) {
 
 jobjectArray describe_package(JNIEnv* env, jclass, jlong id, jint source, jstring name) {
   return core::guarded(env, [&] {
-    const auto loader = loader_runtime->loaders.find(id);
+    const auto loader = loader_runtime->loaders.find(std::abs(id));
     std::string folder = core::from_java_string(env, name) + '.';
     std::ranges::replace(folder, '.', '/');
     std::vector<std::optional<std::string>> facts;

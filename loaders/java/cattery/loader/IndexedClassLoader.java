@@ -31,10 +31,13 @@ public class IndexedClassLoader extends URLClassLoader {
   private final ProtectionDomain[] domains;
 
   IndexedClassLoader(long id, String name, String[] sources, ClassLoader parent) {
-    super(toUrls(sources).toArray(new URL[0]), parent);
+    this(id, name, toUrls(sources).toArray(new URL[0]), parent);
+  }
+
+  private IndexedClassLoader(long id, String name, URL[] urls, ClassLoader parent) {
+    super(urls, parent);
     this.id = id;
     this.name = name;
-    URL[] urls = getURLs();
     domains = new ProtectionDomain[urls.length];
     for (int i = 0; i < urls.length; i++) {
       CodeSource source = new CodeSource(urls[i], (CodeSigner[]) null);
@@ -55,8 +58,9 @@ public class IndexedClassLoader extends URLClassLoader {
 
   @Override
   protected Class<?> loadClass(String className, boolean resolve) throws ClassNotFoundException {
-    Class<?> factory = JndiFactory.named(className);
-    return factory != null ? factory : orNotFound(lookUp(className), className);
+    return SystemPath.lends(className)
+        ? SystemPath.fromLoader(className)
+        : orNotFound(lookUp(className), className);
   }
 
   @Override
@@ -128,6 +132,16 @@ public class IndexedClassLoader extends URLClassLoader {
     return className;
   }
 
+  /** A loader that searches as this one does, and defines classes of its own. */
+  final ClassLoader copy() {
+    return new IndexedClassLoader(-id, "copy of " + name, getURLs(), getParent());
+  }
+
+  /** Makes a class of the bytes that were read for it. */
+  Class<?> defineRead(String className, ByteBuffer bytes, ProtectionDomain domain) {
+    return defineClass(className, bytes, domain);
+  }
+
   /** Null for a miss, so that one costs no exception on its way through the parents. */
   private Class<?> lookUp(String className) throws ClassNotFoundException {
     synchronized (getClassLoadingLock(className)) {
@@ -153,7 +167,7 @@ public class IndexedClassLoader extends URLClassLoader {
     if (dot > 0) {
       ensurePackage(className.substring(0, dot), source, sealed);
     }
-    return defineClass(className, bytes, domains[source]);
+    return defineRead(className, bytes, domains[source]);
   }
 
   private void ensurePackage(String packageName, int source, boolean sealed) {
@@ -201,6 +215,7 @@ public class IndexedClassLoader extends URLClassLoader {
   }
 
   // Once the loader is closed its id finds nothing, and these answer as for an empty class path.
+  // A copy has its original's id, negated.
 
   private native Class<?> load(long id, String className) throws ClassNotFoundException;
 

@@ -10,7 +10,6 @@ import javax.naming.Context;
 import javax.naming.NamingException;
 import javax.naming.spi.InitialContextFactory;
 import javax.naming.spi.NamingManager;
-import org.apache.naming.java.javaURLContextFactory;
 
 /**
  * What {@code new InitialContext()} uses unless its caller names a factory. The system property
@@ -34,15 +33,6 @@ public final class JndiFactory implements InitialContextFactory {
     return NamingManager.getInitialContext(redirected);
   }
 
-  /** The JDK asks the context loader for these two. Null for any other name. */
-  static Class<?> named(String className) {
-    return switch (className) {
-      case "cattery.loader.JndiFactory" -> JndiFactory.class;
-      case "org.apache.naming.java.javaURLContextFactory" -> javaURLContextFactory.class;
-      default -> null;
-    };
-  }
-
   /** Reads the app's jndi.properties, if it has one, and returns what went wrong. */
   static List<String> configure(WebappClassLoader app) {
     URL own = app.findResource(FILE);
@@ -55,7 +45,7 @@ public final class JndiFactory implements InitialContextFactory {
     try (InputStream in = file.openStream()) {
       properties.load(in);
       String name = properties.getProperty(Context.INITIAL_CONTEXT_FACTORY, "").strip();
-      if (!name.isEmpty() && named(name) == null) {
+      if (!name.isEmpty() && !SystemPath.lends(name)) {
         app.jndiFactory = app.loadClass(name).getName();
       }
       return List.of();

@@ -1,18 +1,34 @@
 package cattery.loader;
 
 import java.io.IOException;
+import java.lang.instrument.ClassFileTransformer;
+import java.lang.instrument.IllegalClassFormatException;
 import java.net.JarURLConnection;
 import java.net.URL;
+import java.nio.ByteBuffer;
+import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.tomcat.InstrumentableClassLoader;
 
 /** The loader of one generation of an app. */
-public final class WebappClassLoader extends IndexedClassLoader {
+public final class WebappClassLoader extends IndexedClassLoader
+    implements InstrumentableClassLoader {
   static {
     registerAsParallelCapable();
   }
 
+  // Read from C++.
+  private final String app;
+  private final int generation;
+
   private final LogTree logs;
+  private final CopyOnWriteArrayList<ClassFileTransformer> transformers =
+      new CopyOnWriteArrayList<>();
+  private final Set<String> beingTransformed = ConcurrentHashMap.newKeySet();
   private volatile boolean retired;
 
   /** Null until the app starts. */
@@ -23,6 +39,8 @@ public final class WebappClassLoader extends IndexedClassLoader {
 
   WebappClassLoader(long id, String app, int generation, String[] sources, ClassLoader parent) {
     super(id, app + " generation " + generation, sources, parent);
+    this.app = app;
+    this.generation = generation;
     logs = new LogTree(app);
   }
 
@@ -42,6 +60,73 @@ public final class WebappClassLoader extends IndexedClassLoader {
 
   LogTree logs() {
     return logs;
+  }
+
+  @Override
+  public void addTransformer(ClassFileTransformer transformer) {
+    if (transformer == null) {
+      throw new IllegalArgumentException("The transformer for " + getName() + " is null.");
+    }
+    transformers.addIfAbsent(transformer);
+  }
+
+  @Override
+  public void removeTransformer(ClassFileTransformer transformer) {
+    transformers.remove(transformer);
+  }
+
+  @Override
+  public ClassLoader copyWithoutTransformers() {
+    return copy();
+  }
+
+  /** The same, under the name that Spring looks for. */
+  public ClassLoader getThrowawayClassLoader() {
+    return copy();
+  }
+
+  // A transformer may need the very class that it is given, such as a helper of its own. That
+  // class is then defined as it is stored.
+  @Override
+  Class<?> defineRead(String className, ByteBuffer bytes, ProtectionDomain domain) {
+    if (transformers.isEmpty() || !beingTransformed.add(className)) {
+      return super.defineRead(className, bytes, domain);
+    }
+    try {
+      byte[] stored = new byte[bytes.remaining()];
+      bytes.get(stored);
+      byte[] woven = transform(className, null, domain, stored);
+      Class<?> meanwhile = findLoadedClass(className);
+      return meanwhile != null ? meanwhile : defineClass(className, woven, 0, woven.length, domain);
+    } finally {
+      beingTransformed.remove(className);
+    }
+  }
+
+  // Called from C++, for a hot swap. The class is null if it has not been loaded.
+  private byte[] transformed(String className, Class<?> beingRedefined, byte[] bytes) {
+    ProtectionDomain domain = beingRedefined == null ? null : beingRedefined.getProtectionDomain();
+    return transform(className, beingRedefined, domain, bytes);
+  }
+
+  private byte[] transform(
+      String className, Class<?> beingRedefined, ProtectionDomain domain, byte[] stored) {
+    String internalName = className.replace('.', '/');
+    byte[] bytes = stored;
+    for (ClassFileTransformer transformer : transformers) {
+      try {
+        byte[] changed =
+            transformer.transform(
+                getUnnamedModule(), this, internalName, beingRedefined, domain, bytes);
+        bytes = changed == null ? bytes : changed;
+      } catch (IllegalClassFormatException refusal) {
+        String by = transformer.getClass().getName();
+        Error error = new ClassFormatError(by + " refused " + className + ": " + refusal);
+        error.initCause(refusal);
+        throw error;
+      }
+    }
+    return bytes;
   }
 
   @Override
@@ -74,6 +159,7 @@ public final class WebappClassLoader extends IndexedClassLoader {
   // Called from C++, once no more URLs are handed out.
   private void retire(String[] jarUrls) {
     retired = true;
+    transformers.clear();
     for (String jar : jarUrls) {
       closeCachedJar(toUrl(jar));
     }
