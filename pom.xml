@@ -276,6 +276,26 @@
                   <artifactId>jsr305</artifactId>
                   <version>3.0.2</version>
                 </artifactItem>
+                <artifactItem>
+                  <groupId>org.springframework</groupId>
+                  <artifactId>spring-context</artifactId>
+                  <version>6.2.19</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.springframework</groupId>
+                  <artifactId>spring-core</artifactId>
+                  <version>6.2.19</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.springframework</groupId>
+                  <artifactId>spring-beans</artifactId>
+                  <version>6.2.19</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.springframework</groupId>
+                  <artifactId>spring-jcl</artifactId>
+                  <version>6.2.19</version>
+                </artifactItem>
               </artifactItems>
             </configuration>
           </execution>
