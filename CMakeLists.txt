@@ -19,6 +19,7 @@ cattery_module(loaders/archive PRIVATE PkgConfig::zip)
 cattery_module(loaders/classfile PUBLIC Boost::json)
 cattery_module(loaders/classpath PUBLIC archive PRIVATE Boost::url)
 cattery_module(loaders/delegation PUBLIC classpath)
+cattery_module(loaders/linkage PUBLIC classfile delegation PRIVATE Threads::Threads)
 cattery_module(loaders/migration PUBLIC classpath
   PRIVATE classfile LibXml2::LibXml2 OpenSSL::Crypto Threads::Threads)
 
@@ -30,7 +31,7 @@ cattery_module(server/http PUBLIC log
 cattery_module(server/mapping PUBLIC http)
 cattery_module(server/descriptor PUBLIC classfile classpath Boost::json PRIVATE LibXml2::LibXml2)
 cattery_module(server/core PUBLIC config log Boost::json PRIVATE jni ${CMAKE_DL_LIBS})
-cattery_module(server/bridge PUBLIC config delegation descriptor mapping PRIVATE core jni)
+cattery_module(server/bridge PUBLIC config descriptor linkage mapping PRIVATE core jni)
 cattery_module(server/heapdump PUBLIC classfile PRIVATE Boost::headers)
 cattery_module(server/unload PUBLIC config PRIVATE core heapdump jni)
 cattery_module(server/deploy PUBLIC bridge unload PRIVATE core migration)

@@ -2,7 +2,9 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
+#include "server/admin/route.h"
 #include "server/deploy/deployer.h"
 #include "server/http/exchange.h"
 
@@ -17,18 +19,13 @@ class Api {
   void serve(const std::shared_ptr<http::Exchange>& exchange);
 
  private:
-  struct Reply;
-  struct Route;
-
   bool authorised(const http::Request& request) const;
-  Reply answer(http::Exchange& exchange);
-  Reply dispatch(http::Exchange& exchange);
-  Reply deploy(http::Exchange& exchange, const std::string& name);
-  Reply change(const std::string& name, void (deploy::App::*call)());
+  std::optional<Reply> answer(http::Exchange& exchange);
+  std::optional<Reply> dispatch(http::Exchange& exchange);
 
-  deploy::Services& services_;
   deploy::Deployer& deployer_;
   const std::string token_;
+  std::vector<Route> routes_;
   http::Pace pace_;
 };
 

@@ -6,11 +6,9 @@
 #include <boost/locale/encoding_utf.hpp>
 
 namespace cattery::admin {
-namespace {
 
 namespace json = boost::json;
 
-// Messages quote file names, which need not be UTF-8; JSON has to be.
 json::string json_text(std::string_view text) {
   return json::string(
       boost::locale::conv::utf_to_utf<char>(text.data(), text.data() + text.size()));
@@ -19,6 +17,8 @@ json::string json_text(std::string_view text) {
 json::value json_text_or_null(std::string_view text) {
   return text.empty() ? json::value() : json::value(json_text(text));
 }
+
+namespace {
 
 json::value json_time(std::chrono::system_clock::time_point time) {
   return json_text(

@@ -10,6 +10,10 @@
 // The admin API's JSON. Scripts rely on these names: add to them, but never change one.
 namespace cattery::admin {
 
+// Messages quote file names, which need not be UTF-8; JSON has to be.
+boost::json::string json_text(std::string_view text);
+boost::json::value json_text_or_null(std::string_view text);
+
 boost::json::value to_json(const deploy::AppStatus& app);
 boost::json::value to_json(const unload::Retired& generation);
 boost::json::value error_json(std::string_view message);

@@ -12,10 +12,9 @@
 #include "server/cli/hash_password.h"
 #include "server/cli/inspect.h"
 #include "server/cli/outline.h"
-#include "server/cli/remote.h"
+#include "server/cli/remote_commands.h"
 #include "server/cli/run.h"
 #include "server/cli/views.h"
-#include "server/deploy/app_name.h"
 #include "server/log/log.h"
 #include "server/password/password.h"
 
@@ -24,80 +23,52 @@ namespace {
 
 using Json = boost::json::value;
 
-// The commands that talk to a running server, and what they have in common.
-class RemoteCommands {
- public:
-  RemoteCommands(CLI::App& program, bool& as_json) : program_(program), as_json_(as_json) {
-    add("list", "List the apps", show_apps, [this] { return remote_.call("GET", {"apps"}); });
-    add_deploy();
-    add_change("reload", "Start a new generation of an app, with its settings read again");
-    add_change("stop", "Stop an app, and keep it in webapps/");
-    add_change("start", "Start a stopped app");
-    add_change("rollback", "Return an app to its previous good release");
-    name_app(add("undeploy", "Stop an app and remove it from webapps/", show_app, [this] {
-      return remote_.call("DELETE", {"apps", app_});
-    }))->required();
-    add("leaks", "Settle the retired generations and list them; exit 1 if one has leaked",
-        show_retired, [this] { return leaks(); });
-  }
+void add_deploy(RemoteCommands& remote) {
+  const auto war = std::make_shared<std::filesystem::path>();
+  CLI::App* command =
+      remote.add("deploy", "Deploy a WAR, and keep it in webapps/", show_app, [&remote, war] {
+        if (!std::filesystem::is_regular_file(*war)) {
+          throw std::runtime_error(fmt::format(
+              "{} is no file. Name a WAR; a folder is deployed by copying it into webapps/.",
+              war->string()));
+        }
+        const std::string app = remote.app().empty() ? war->stem().string() : remote.app();
+        return remote.server().call("PUT", {"apps", app}, *war);
+      });
+  command->add_option("war", *war, "The file, whose name is the app's unless --name is given")
+      ->required();
+  remote.name_app(command, "--name");
+}
 
-  bool found_fault() const { return found_fault_; }
-
- private:
-  CLI::App* add(const char* name, const char* summary, std::string (*view)(const Json&),
-                const std::function<Json()>& call) {
-    CLI::App* command = program_.add_subcommand(name, summary);
-    command->add_option("--home", remote_.home, "The server's home; by default the current folder");
-    command->add_option("--url", remote_.url,
-                        "Its admin endpoint, with the token in CATTERY_TOKEN");
-    command->add_flag("--json", as_json_, "Print the server's JSON");
-    command->callback([this, view, call] {
-      const Json answer = call();
-      fmt::print("{}", as_json_ ? boost::json::serialize(answer) + "\n" : view(answer));
-    });
-    return command;
-  }
-
-  CLI::Option* name_app(CLI::App* command, const char* option = "app") {
-    return command->add_option(option, app_, "The app's name, such as shop, ROOT or a#b")
-        ->each([](const std::string& name) { deploy::check_app_name(name); });
-  }
-
-  void add_change(const char* verb, const char* summary) {
-    name_app(add(verb, summary, show_app, [this, verb] {
-      return remote_.call("POST", {"apps", app_, verb});
-    }))->required();
-  }
-
-  void add_deploy() {
-    CLI::App* command = add("deploy", "Deploy a WAR, and keep it in webapps/", show_app, [this] {
-      if (!std::filesystem::is_regular_file(war_)) {
-        throw std::runtime_error(fmt::format(
-            "{} is no file. Name a WAR; a folder is deployed by copying it into webapps/.",
-            war_.string()));
-      }
-      if (app_.empty()) app_ = war_.stem().string();
-      return remote_.call("PUT", {"apps", app_}, war_);
-    });
-    command->add_option("war", war_, "The file, whose name is the app's unless --name is given")
-        ->required();
-    name_app(command, "--name");
-  }
-
-  Json leaks() {
-    Json generations = remote_.call("POST", {"retired", "collect"});
-    found_fault_ = std::ranges::any_of(
+void add_app_commands(RemoteCommands& remote) {
+  const auto add_change = [&](const char* verb, const char* summary) {
+    const auto call = [&remote, verb] {
+      return remote.server().call("POST", {"apps", remote.app(), verb});
+    };
+    remote.name_app(remote.add(verb, summary, show_app, call))->required();
+  };
+  const auto undeploy = [&] { return remote.server().call("DELETE", {"apps", remote.app()}); };
+  const auto leaks = [&] {
+    Json generations = remote.server().call("POST", {"retired", "collect"});
+    remote.outcome().found_fault = std::ranges::any_of(
         generations.as_array(), [](const Json& each) { return each.at("state") == "leaked"; });
     return generations;
-  }
+  };
 
-  CLI::App& program_;
-  bool& as_json_;
-  Remote remote_;
-  std::string app_;
-  std::filesystem::path war_;
-  bool found_fault_ = false;
-};
+  remote.add("list", "List the apps", show_apps,
+             [&] { return remote.server().call("GET", {"apps"}); });
+  add_deploy(remote);
+  add_change("reload", "Start a new generation of an app, with its settings read again");
+  add_change("stop", "Stop an app, and keep it in webapps/");
+  add_change("start", "Start a stopped app");
+  add_change("rollback", "Return an app to its previous good release");
+  remote
+      .name_app(
+          remote.add("undeploy", "Stop an app and remove it from webapps/", show_app, undeploy))
+      ->required();
+  remote.add("leaks", "Settle the retired generations and list them; exit 1 if one has leaked",
+             show_retired, leaks);
+}
 
 void add_hash_password(CLI::App& program) {
   CLI::App* command = program.add_subcommand(
@@ -146,9 +117,10 @@ int execute(int argc, char** argv) {
   program.add_subcommand("run", "Serve the apps in a home's webapps/")
       ->callback([&] { run(home); })
       ->add_option("--home", home, "The home; by default the current folder");
-  bool as_json = false;
-  RemoteCommands remote(program, as_json);
-  add_inspect(program, as_json);
+  Outcome outcome;
+  RemoteCommands remote(program, outcome);
+  add_app_commands(remote);
+  add_inspect(program, outcome.as_json);
   add_hash_password(program);
 
   try {
@@ -156,11 +128,11 @@ int execute(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return program.exit(error) == 0 ? 0 : 2;
   } catch (const std::exception& error) {
-    if (as_json) fmt::print("{}\n", boost::json::serialize(Json{{"error", error.what()}}));
+    if (outcome.as_json) fmt::print("{}\n", boost::json::serialize(Json{{"error", error.what()}}));
     fmt::print(stderr, "{}\n", log::printable(error.what()));
     return 1;
   }
-  if (!program.get_subcommands().empty()) return remote.found_fault() ? 1 : 0;
+  if (!program.get_subcommands().empty()) return outcome.found_fault ? 1 : 0;
   fmt::print(stderr, "{}", program.help());
   return 2;
 }

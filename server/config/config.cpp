@@ -60,7 +60,7 @@ Check parse_check(const Setting& setting) {
     setting.fail(
         R"("strict" needs a link checker, which this server does not have. Use "warn" or "off".)");
   }
-  return parse::one_of<Check>({"warn", "off"})(setting);
+  return parse::one_of<Check>({"warn", "strict", "off"})(setting);
 }
 
 using Names = std::vector<std::string_view>;
@@ -80,6 +80,7 @@ void read_section(const Setting& section, Deploy& deploy, const Names& repairs) 
       {"waive", deploy.waive, parse::list_of(parse::text)},
       {"convert_javax", deploy.convert_javax,
        parse::one_of<Conversion>({"auto", "always", "never"})},
+      {"development", deploy.development, parse::flag},
   });
 }
 

@@ -81,7 +81,7 @@ struct Loader {
 };
 
 enum class Strategy { overlap, stop_first };
-enum class Check { warn, off };
+enum class Check { warn, strict, off };
 enum class Conversion { when_needed, always, never };
 
 struct Deploy {
@@ -94,6 +94,7 @@ struct Deploy {
   std::vector<std::string> skip_repairs;
   std::vector<std::string> waive;  // The classes of valves and realms that an app may do without.
   Conversion convert_javax = Conversion::when_needed;
+  bool development = false;  // A folder is served in place, and its classes are swapped.
 
   bool operator==(const Deploy&) const = default;
 };

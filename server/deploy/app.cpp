@@ -34,6 +34,12 @@ std::optional<AppStatus> App::status() const {
   return status_;
 }
 
+std::shared_ptr<bridge::HostedApp> App::hosted() const {
+  if (auto serving = runner_.hosted()) return serving;
+  throw Failure(Failure::Kind::wrong_state,
+                fmt::format("{} is not serving. Start it, or wait until it has started.", name_));
+}
+
 // All that needs room on the disk comes before the start. One rename then decides.
 bool App::deploy(const fs::path& war) {
   const Turn turn = take_turn();

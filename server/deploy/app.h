@@ -24,6 +24,9 @@ class App {
   const std::string& name() const { return name_; }
   // Nothing while no such app is deployed.
   std::optional<AppStatus> status() const;
+  // The generation that serves, which may be retired at any moment. It waits for no turn. Throws
+  // Failure if there is none.
+  std::shared_ptr<bridge::HostedApp> hosted() const;
 
   // When the server starts: expect() at once, then resume() on a thread of its own.
   void expect();

@@ -25,6 +25,11 @@ void Gate::enter(std::shared_ptr<http::Exchange> exchange) {
   app.serve(std::move(exchange));
 }
 
+std::shared_ptr<bridge::HostedApp> Gate::app() const {
+  const std::lock_guard lock(mutex_);
+  return lease_ ? lease_->app : nullptr;
+}
+
 void Gate::lead_to(Lease lease) {
   std::vector<std::shared_ptr<http::Exchange>> held;
   {

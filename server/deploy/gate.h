@@ -28,6 +28,9 @@ class Gate {
   // Never waits.
   void enter(std::shared_ptr<http::Exchange> exchange);
 
+  // The app that requests go to, or null.
+  std::shared_ptr<bridge::HostedApp> app() const;
+
   // Requests go to `lease` from now on, the held ones too. With none, they get 404.
   void lead_to(Lease lease);
   // Requests wait for the next lead_to().
@@ -37,7 +40,7 @@ class Gate {
 
  private:
   const std::size_t most_held_;
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
   Lease lease_;
   bool holding_ = false;
   std::vector<std::shared_ptr<http::Exchange>> held_;

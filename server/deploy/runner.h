@@ -19,6 +19,8 @@ class Runner {
 
   // Null if none does.
   const Generation* serving() const { return serving_.get(); }
+  // The same, but any thread may ask.
+  std::shared_ptr<bridge::HostedApp> hosted() const { return gate_.app(); }
 
   // Starts `release` and, once `commit` has returned, gives it the requests. If either throws, so
   // does this, and the release that was serving still is.
