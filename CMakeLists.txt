@@ -15,7 +15,7 @@ include(cmake/Modules.cmake)
 include(cmake/Java.cmake)
 include(cmake/War.cmake)
 
-cattery_module(loaders/archive PRIVATE PkgConfig::zip)
+cattery_module(loaders/archive PRIVATE PkgConfig::zip PkgConfig::deflate)
 cattery_module(loaders/classfile PUBLIC Boost::json)
 cattery_module(loaders/classpath PUBLIC archive PRIVATE Boost::url)
 cattery_module(loaders/delegation PUBLIC classpath)

@@ -25,6 +25,7 @@ class Deployer {
   // Whether the apps that were there at the start have started or failed, and shut_down() has not
   // been announced.
   bool ready() const { return resuming_ == 0 && !stopping_; }
+  bool stopping() const { return stopping_; }
 
   // By name.
   std::vector<AppStatus> list() const;
