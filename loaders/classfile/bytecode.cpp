@@ -100,24 +100,79 @@ std::vector<std::int64_t> read_operands(Reader& reader, const Instruction& instr
   }
 }
 
+Instruction read_instruction(Reader& reader, std::size_t offset) {
+  Instruction next;
+  next.offset = offset;
+  read_opcode(reader, next);
+  if (next.kind == Operands::wide) {
+    next.is_wide = true;
+    read_opcode(reader, next);
+    if (next.kind != Operands::slot && next.kind != Operands::increment) {
+      throw FormatError("a method has a wide form of an instruction that has none");
+    }
+  }
+  next.operands = read_operands(reader, next);
+  return next;
+}
+
+// 0 where it varies.
+constexpr std::uint8_t fixed_size(Operands kind) {
+  switch (kind) {
+    case Operands::none:
+      return 1;
+    case Operands::slot:
+    case Operands::byte:
+    case Operands::array_type:
+    case Operands::small_constant:
+      return 2;
+    case Operands::increment:
+    case Operands::short_value:
+    case Operands::constant:
+    case Operands::branch:
+      return 3;
+    case Operands::dimensions:
+      return 4;
+    case Operands::call:
+    case Operands::far_branch:
+      return 5;
+    default:
+      return 0;
+  }
+}
+
+struct Shape {
+  std::uint8_t size = 0;
+  bool takes_constant = false;
+};
+
+constexpr auto kShapes = [] {
+  std::array<Shape, 256> shapes{};
+  for (std::size_t opcode = 0; opcode < kOpcodes.size(); ++opcode) {
+    const auto kind = static_cast<Operands>(kOpcodes[opcode].front());
+    shapes[opcode] = {fixed_size(kind), begin_with_constant(kind)};
+  }
+  return shapes;
+}();
+
 }  // namespace
 
 std::vector<Instruction> decode(std::string_view code) {
   std::vector<Instruction> instructions;
   for (Reader reader(code); !reader.rest().empty();) {
-    Instruction& next = instructions.emplace_back();
-    next.offset = code.size() - reader.rest().size();
-    read_opcode(reader, next);
-    if (next.kind == Operands::wide) {
-      next.is_wide = true;
-      read_opcode(reader, next);
-      if (next.kind != Operands::slot && next.kind != Operands::increment) {
-        throw FormatError("a method has a wide form of an instruction that has none");
-      }
-    }
-    next.operands = read_operands(reader, next);
+    instructions.push_back(read_instruction(reader, code.size() - reader.rest().size()));
   }
   return instructions;
 }
+
+std::size_t instruction_size(std::string_view code, std::size_t offset) {
+  const std::size_t left = code.size() - offset;
+  const std::size_t size = kShapes[static_cast<std::uint8_t>(code[offset])].size;
+  if (size != 0 && size <= left) return size;
+  Reader reader(code.substr(offset));
+  read_instruction(reader, offset);
+  return left - reader.rest().size();
+}
+
+bool takes_constant(std::uint8_t opcode) { return kShapes[opcode].takes_constant; }
 
 }  // namespace cattery::classfile

@@ -26,6 +26,12 @@ enum class Operands : char {
   wide = 'w',  // No decoded instruction has it: see `is_wide`.
 };
 
+// Whether the first operand is an index into the constant pool.
+constexpr bool begin_with_constant(Operands kind) {
+  return kind == Operands::small_constant || kind == Operands::constant ||
+         kind == Operands::dimensions || kind == Operands::call;
+}
+
 struct Instruction {
   std::uint32_t offset = 0;
   std::string_view name;
@@ -38,14 +44,31 @@ struct Instruction {
   bool is_switch() const {
     return kind == Operands::table_switch || kind == Operands::lookup_switch;
   }
-  // Whether the first operand is an index into the constant pool.
-  bool has_constant() const {
-    return kind == Operands::small_constant || kind == Operands::constant ||
-           kind == Operands::dimensions || kind == Operands::call;
-  }
+  bool has_constant() const { return begin_with_constant(kind); }
 };
 
 // Throws FormatError.
 std::vector<Instruction> decode(std::string_view code);
+
+// For a scan that decodes only a few instructions: the size of the one at `offset`, which lies
+// wholly within `code`. Throws FormatError.
+std::size_t instruction_size(std::string_view code, std::size_t offset);
+
+namespace opcode {
+constexpr std::uint8_t kLdc = 18;
+constexpr std::uint8_t kAload = 25;
+constexpr std::uint8_t kAload0 = 42;
+constexpr std::uint8_t kAstore = 58;
+constexpr std::uint8_t kAstore0 = 75;
+constexpr std::uint8_t kIreturn = 172;
+constexpr std::uint8_t kReturn = 177;
+constexpr std::uint8_t kGetstatic = 178;
+constexpr std::uint8_t kInvokeinterface = 185;
+constexpr std::uint8_t kNew = 187;
+constexpr std::uint8_t kAthrow = 191;
+constexpr std::uint8_t kCheckcast = 192;
+}  // namespace opcode
+
+bool takes_constant(std::uint8_t opcode);
 
 }  // namespace cattery::classfile

@@ -23,4 +23,9 @@ struct Options {
 // nothing afterwards. A damaged class is a finding; what `jdk` throws passes through.
 Report check(const delegation::Loader& app, const Jdk& jdk, const Options& options = {});
 
+// The part of check() that the indexes alone show, in a few milliseconds: bundled APIs, two
+// versions of a library, classes that two sources hold in different forms, and libraries that are
+// split with the shared loader. Where two sources compete, the finding's target is the winner.
+std::vector<Finding> check_class_path(const delegation::Loader& app);
+
 }  // namespace cattery::linkage

@@ -30,7 +30,9 @@ std::string_view name_of(Severity severity) {
   return severity == Severity::error ? "error" : "warning";
 }
 
-std::string Finding::text() const { return std::string(name_of(kind)) + ": " + message + " " + fix; }
+std::string Finding::text() const {
+  return std::string(name_of(kind)) + ": " + message + " " + fix;
+}
 
 std::size_t Report::count(Severity severity) const {
   return std::ranges::count(findings, severity, &Finding::severity);

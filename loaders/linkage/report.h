@@ -22,7 +22,7 @@ enum class Kind {
   class_circularity,
   unsupported_class_version,
   loader_constraint,
-  verify,  // Only the core finds these.
+  verify,  // A check finds only code that it cannot decode. The core finds the rest.
   class_cast,
   // What is amiss with the class path.
   duplicate_classes,
@@ -53,8 +53,8 @@ struct Finding {
 };
 
 struct Report {
-  std::vector<Finding> findings;  // Errors first. The same app always gives the same order.
-  std::size_t classes = 0;        // Of the app's, how many were read and checked.
+  std::vector<Finding> findings;    // Errors first. The same app always gives the same order.
+  std::size_t classes = 0;          // Of the app's, how many were read and checked.
   std::size_t absent_optional = 0;  // Classes that only libraries refer to, and nothing holds.
   bool is_abandoned = false;        // It was stopped early, and says nothing.
 
