@@ -83,8 +83,9 @@ std::optional<Advice> shadowed_copy(World& world, const Problem& problem) {
     for (const ResourceEntry* copy : world.app().resources(file_of(level->name))) {
       if (!copy || copy == level->entry || copy->is_folder) continue;
       if (is_lacking && !world.outline(*copy).find(problem.member)) continue;
-      const std::string has = fmt::format(". {} has {}", source_phrase(*copy->source),
-                                          is_lacking ? "it" : "another copy");
+      std::string what = is_lacking ? "it" : "another copy";
+      if (level != problem.target) what += " in its copy of " + class_phrase(level->name);
+      const std::string has = fmt::format(". {} has {}", source_phrase(*copy->source), what);
       if (level->layer < Layer::shared) {
         return Advice{fmt::format("{}, but {}'s classes come first.", has, place_phrase(*level)),
                       align(world, *problem.caller, *level)};

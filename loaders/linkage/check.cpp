@@ -20,6 +20,7 @@ void adopt_named_classes(World& world, Loading& loading, Findings& findings,
       continue;
     }
     type->is_own = true;
+    type->is_named = true;
     loading.load(*type);
     if (type->failure) findings.add(*type->failure, *type, {});
   }

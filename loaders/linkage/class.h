@@ -24,6 +24,7 @@ struct Class {
   const Jdk::Package* module = nullptr;             // Null outside the JDK.
   // What fails in it is an error: it lies in WEB-INF/classes, or a descriptor names it.
   bool is_own = false;
+  bool is_named = false;
 
   enum class State { found, read, loading, loaded } state = State::found;
   Outline outline{};

@@ -85,9 +85,13 @@ bool Findings::concerns_libraries(const Problem& problem) {
     if (!other || other->source() == caller.source() || !other->source()) return false;
   }
   if (!other || !other->source() || !caller.source()) return true;
+  // Code for an embedded Tomcat never runs here, and a bundled API has its own warning.
   if (other->layer == Layer::common) {
-    // Code for an embedded Tomcat never runs here, and a bundled API has its own warning.
     return other->name.text().starts_with("jakarta/") && !caller.source()->find(other->entry->path);
+  }
+  if (other->source() == caller.source() &&
+      delegation::share_of(caller.entry->path) == delegation::Share::fixed) {
+    return false;
   }
   return !overlapping_.contains(std::minmax(caller.source()->name(), other->source()->name()));
 }
@@ -116,6 +120,8 @@ Findings::Key Findings::key_of(const Problem& problem, const Class& user) {
 }
 
 void Findings::weigh(const Problem& problem, const Class& user, const Class* failed, Guard guard) {
+  // A class that fails has been weighed for itself, and other libraries add nothing to that.
+  if (!user.is_own && &user != problem.caller && !is_misplaced(problem)) return;
   const bool is_probe = guard.expects(problem.kind) || (guard.swallows_anything() && !user.is_own);
   if (is_probe || (!user.is_own && !concerns_libraries(problem))) {
     if (is_absence(problem) && !user.is_own) optional_.insert(problem.absent);

@@ -38,7 +38,7 @@ void Linker::link_inherited(const Class& type, const Declared& method) {
   if (may_lack_code) {
     if (const auto problem = selection_problem(type, method, selected)) {
       // The server calls the methods of what a descriptor names, where no check sees it.
-      const bool is_certain = is_needed(method) || holder.layer == Layer::common;
+      const bool is_certain = is_needed(method) || (type.is_named && holder.layer == Layer::common);
       findings_.add(*problem, type, is_certain ? Guard() : Guard::against_anything());
     }
   }

@@ -22,7 +22,6 @@ constexpr auto kHabits = std::to_array<Habit>({
     {"javax/rmi/CORBA/", 11, kCorbaFix},
     {"javax/rmi/PortableRemoteObject", 11, kCorbaFix},
     {"javax/activity/", 11, kCorbaFix},
-    {"javafx/", 11, "Add the org.openjfx jars to WEB-INF/lib."},
     {"com/sun/xml/internal/", 11, "Use the same classes of JAXB or JAX-WS, without \"internal\"."},
     {"jdk/nashorn/", 15, "Add org.openjdk.nashorn:nashorn-core, and use org.openjdk.nashorn."},
     {"java/security/acl/", 14, "Use java.security.Principal and its relatives."},

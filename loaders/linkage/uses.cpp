@@ -25,11 +25,11 @@ struct Site {
   Guard guard{};
   Action action = Action::mention;
   bool may_set_final = false;
+};
 
-  std::uint64_t rank() const {
-    return std::uint64_t{constant} << 32 | std::uint64_t{guard.bits} << 16 |
-           static_cast<unsigned>(action) << 1 | unsigned{may_set_final};
-  }
+constexpr auto rank_of = [](const Site& site) {
+  return std::uint64_t{site.constant} << 32 | std::uint64_t{site.guard.bits} << 16 |
+         static_cast<unsigned>(site.action) << 1 | unsigned{site.may_set_final};
 };
 
 class UseCollector {
@@ -43,8 +43,8 @@ class UseCollector {
 
   std::vector<Use> collect() && {
     for (const classfile::Member& method : file_.methods) scan(method);
-    std::ranges::sort(sites_, {}, &Site::rank);
-    const auto repeats = std::ranges::unique(sites_, {}, &Site::rank);
+    std::ranges::sort(sites_, {}, rank_of);
+    const auto repeats = std::ranges::unique(sites_, {}, rank_of);
     sites_.erase(repeats.begin(), repeats.end());
     uses_.reserve(sites_.size());
     // A site may add further ones. A list, unlike recursion, bears constants nested to any depth.
@@ -161,7 +161,7 @@ class UseCollector {
     if (number >= bootstraps_.size()) throw FormatError("a bootstrap method is missing");
     for (const std::uint16_t constant : bootstraps_[number]) {
       const Site site{constant, guard};
-      if (arguments_.insert(site.rank()).second) sites_.push_back(site);
+      if (arguments_.insert(rank_of(site)).second) sites_.push_back(site);
     }
   }
 
