@@ -1,18 +1,12 @@
 #include "loaders/archive/bounds.h"
 
 #include <sys/stat.h>
-#include <unistd.h>
 
-#include <algorithm>
-#include <boost/endian/conversion.hpp>
-#include <string>
-#include <string_view>
+#include "loaders/archive/bytes.h"
 
 namespace cattery::archive {
 namespace {
 
-constexpr std::string_view kEntryMark = "PK\3\4";
-constexpr std::string_view kDirectoryMark = "PK\1\2";
 constexpr std::string_view kEndMark = "PK\5\6";
 constexpr std::string_view kEnd64Mark = "PK\6\6";
 constexpr std::uint64_t kEndSize = 22;
@@ -20,23 +14,8 @@ constexpr std::uint64_t kEnd64Size = 56 + 20;  // The record and its locator.
 constexpr std::uint64_t kLongestComment = 0xffff;
 constexpr std::uint64_t kLongestScript = 64 << 10;
 
-// Shorter than `count` where the file is.
-std::string read_at(int descriptor, std::uint64_t offset, std::uint64_t count) {
-  std::string bytes(count, '\0');
-  const ssize_t got = pread(descriptor, bytes.data(), count, static_cast<off_t>(offset));
-  bytes.resize(std::max<ssize_t>(got, 0));
-  return bytes;
-}
-
-template <std::size_t width>
-std::uint64_t number(std::string_view record, std::size_t offset) {
-  return boost::endian::endian_load<std::uint64_t, width, boost::endian::order::little>(
-      reinterpret_cast<const unsigned char*>(record.data() + offset));
-}
-
-// Where the zip starts whose end record is `record`, found at `position`.
-std::optional<std::uint64_t> start_of(int descriptor, std::uint64_t position,
-                                      std::string_view record) {
+// Of the zip whose end record is `record`, found at `position`; but for its length.
+std::optional<Bounds> bounds_of(int descriptor, std::uint64_t position, std::string_view record) {
   std::uint64_t directory_size = number<4>(record, 12);
   std::uint64_t directory_offset = number<4>(record, 16);
   if (position >= kEnd64Size) {
@@ -50,13 +29,13 @@ std::optional<std::uint64_t> start_of(int descriptor, std::uint64_t position,
   if (directory_size > position || directory_offset > position - directory_size) return {};
   const std::uint64_t directory = position - directory_size;
   const std::uint64_t start = directory - directory_offset;
-  if (directory_size == 0) return position == 0 ? std::optional(start) : std::nullopt;
+  if (directory_size == 0) return position == 0 ? std::optional(Bounds()) : std::nullopt;
   if (read_at(descriptor, directory, kDirectoryMark.size()) != kDirectoryMark) return {};
 
   // Half a WAR can end in a whole jar, but then the WAR's own entries come before that one's.
   const std::string before = read_at(descriptor, 0, std::min(start, kLongestScript));
   if (before.find(kEntryMark) != std::string::npos) return {};
-  return start;
+  return Bounds{.start = start, .directory = directory, .directory_size = directory_size};
 }
 
 }  // namespace
@@ -75,8 +54,9 @@ std::optional<Bounds> find_bounds(int descriptor) {
     if (record.size() < kEndSize) continue;
     const std::uint64_t record_size = kEndSize + number<2>(record, 20);
     if (record.size() < record_size) continue;
-    if (const auto start = start_of(descriptor, tail_start + at, record)) {
-      return Bounds{*start, tail_start + at + record_size - *start};
+    if (auto bounds = bounds_of(descriptor, tail_start + at, record)) {
+      bounds->length = tail_start + at + record_size - bounds->start;
+      return bounds;
     }
   }
   return {};

@@ -2,17 +2,15 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/stat.h>
 #include <unistd.h>
 #include <zip.h>
 
 #include <algorithm>
-#include <boost/endian/conversion.hpp>
 #include <cstdio>
 #include <mutex>
 #include <system_error>
 
-#include "loaders/archive/bounds.h"
+#include "loaders/archive/directory.h"
 
 namespace cattery::archive {
 namespace {
@@ -30,6 +28,7 @@ using Stream = std::unique_ptr<std::FILE, StreamCloser>;
 using Handle = std::unique_ptr<zip_t, Closer<zip_discard>>;
 
 constexpr std::uint64_t kLargestRead = std::uint64_t{1} << 30;
+constexpr std::uint64_t kLargestPiece = 16 << 20;  // A larger entry is streamed by libzip.
 constexpr std::uint64_t kPieceSize = 64 << 10;
 
 Error damaged(const fs::path& file, std::string_view cause) {
@@ -37,15 +36,15 @@ Error damaged(const fs::path& file, std::string_view cause) {
       fmt::format("{} is damaged ({}). Build or copy it again.", file.filename().string(), cause));
 }
 
-Handle open_zip(const fs::path& file) {
+Error unopened(const fs::path& file) {
+  const std::string cause = std::generic_category().message(errno);
+  return Error(fmt::format("{} cannot be opened: {}.", file.filename().string(), cause));
+}
+
+Bounds bounds_or_refusal(const fs::path& file, int descriptor) {
   const std::string name = file.filename();
-  Stream stream(std::fopen(file.c_str(), "rbe"));
-  if (!stream) {
-    throw Error(
-        fmt::format("{} cannot be opened: {}.", name, std::generic_category().message(errno)));
-  }
-  const auto bounds = find_bounds(fileno(stream.get()));
-  if (!bounds && begins_like_zip(fileno(stream.get()))) {
+  const auto bounds = find_bounds(descriptor);
+  if (!bounds && begins_like_zip(descriptor)) {
     throw Incomplete(
         fmt::format("{} is not a complete zip archive: its end is missing. Let the copy finish, or "
                     "copy it again.",
@@ -56,12 +55,17 @@ Handle open_zip(const fs::path& file) {
         "{} is not a zip archive, as a WAR or a jar must be. Check that it is the right file.",
         name));
   }
+  return *bounds;
+}
 
+Handle open_with_libzip(const fs::path& file, int descriptor, const Bounds& bounds) {
+  Stream stream(fdopen(fcntl(descriptor, F_DUPFD_CLOEXEC, 0), "rb"));
+  if (!stream) throw unopened(file);
   zip_error_t error;
   zip_error_init(&error);
   const std::unique_ptr<zip_error_t, Closer<zip_error_fini>> error_owner(&error);
-  zip_source_t* source = zip_source_filep_create(stream.get(), bounds->start,
-                                                 static_cast<zip_int64_t>(bounds->length), &error);
+  zip_source_t* source = zip_source_filep_create(stream.get(), bounds.start,
+                                                 static_cast<zip_int64_t>(bounds.length), &error);
   if (!source) throw damaged(file, zip_error_strerror(&error));
   std::ignore = stream.release();
   Handle handle(zip_open_from_source(source, ZIP_RDONLY, &error));
@@ -70,23 +74,6 @@ Handle open_zip(const fs::path& file) {
     throw damaged(file, zip_error_strerror(&error));
   }
   return handle;
-}
-
-// The ordinary time of an entry has no zone, so the extended one is better where there is one.
-std::time_t modification_time(zip_t* zip, const zip_stat_t& status) {
-  constexpr zip_uint16_t kExtendedTimestamp = 0x5455;
-  zip_uint16_t length = 0;
-  const zip_uint8_t* field = zip_file_extra_field_get_by_id(zip, status.index, kExtendedTimestamp,
-                                                            0, &length, ZIP_FL_CENTRAL);
-  if (!field || length < 5 || (field[0] & 1) == 0) return status.mtime;
-  return boost::endian::load_little_u32(field + 1);
-}
-
-bool is_link(zip_t* zip, zip_uint64_t index) {
-  zip_uint8_t system = 0;
-  zip_uint32_t attributes = 0;
-  zip_file_get_external_attributes(zip, index, 0, &system, &attributes);
-  return system == ZIP_OPSYS_UNIX && S_ISLNK(attributes >> 16);
 }
 
 zip_source_t* packed_source(zip_t* target, zip_t* origin, zip_uint64_t index) {
@@ -99,27 +86,49 @@ zip_source_t* packed_source(zip_t* target, zip_t* origin, zip_uint64_t index) {
 
 }  // namespace
 
-struct Zip::State {
+struct Zip::State : Directory {
+  // For what is rare: other methods, very large entries, legacy names and copies.
+  zip_t* libzip() {
+    if (!handle) handle = open_with_libzip(file, fileno(stream.get()), bounds);
+    if (zip_get_num_entries(handle.get(), 0) != std::ssize(entries)) {
+      throw damaged(file, "its directory contradicts itself");
+    }
+    return handle.get();
+  }
+
+  bool is_usual(std::size_t index) const {
+    return packings[index].method != Packing::Method::other &&
+           std::max(entries[index].size, packings[index].size) <= kLargestPiece;
+  }
+
   fs::path file;
-  std::vector<Entry> entries;
+  Stream stream;
+  Bounds bounds;
   std::mutex mutex;  // A libzip handle is not safe across threads, even for reads.
   Handle handle;
 };
 
 Zip::Zip(const fs::path& file) : state_(std::make_unique<State>()) {
-  state_->file = file;
-  state_->handle = open_zip(file);
-  zip_t* zip = state_->handle.get();
-  const auto count = static_cast<zip_uint64_t>(zip_get_num_entries(zip, 0));
-  state_->entries.reserve(count);
-  for (zip_uint64_t index = 0; index < count; ++index) {
-    zip_stat_t status;
-    if (zip_stat_index(zip, index, 0, &status) != 0) throw damaged(file, zip_strerror(zip));
-    Entry entry{status.name, status.size, status.crc, modification_time(zip, status),
-                is_link(zip, index)};
-    std::ranges::replace(entry.name, '\\', '/');
-    state_->entries.push_back(std::move(entry));
+  State& state = *state_;
+  state.file = file;
+  state.stream.reset(std::fopen(file.c_str(), "rbe"));
+  if (!state.stream) throw unopened(file);
+  state.bounds = bounds_or_refusal(file, fileno(state.stream.get()));
+  try {
+    static_cast<Directory&>(state) = read_directory(fileno(state.stream.get()), state.bounds);
+  } catch (const Damage& damage) {
+    throw damaged(file, damage.what());
   }
+  for (std::size_t index = 0; index < state.entries.size(); ++index) {
+    std::string& name = state.entries[index].name;
+    if (state.packings[index].has_legacy_name) {
+      const char* decoded = zip_get_name(state.libzip(), index, 0);
+      if (!decoded) throw damaged(file, zip_strerror(state.libzip()));
+      name = decoded;
+    }
+    std::ranges::replace(name, '\\', '/');
+  }
+  state.handle.reset();
 }
 
 Zip::~Zip() = default;
@@ -134,6 +143,13 @@ std::string Zip::read(std::size_t index) const {
     throw Error(fmt::format("{} in {} is too large to be read into memory: {} bytes.", entry.name,
                             file().filename().string(), entry.size));
   }
+  try {
+    if (state_->is_usual(index)) {
+      return unpack(fileno(state_->stream.get()), entry, state_->packings[index]);
+    }
+  } catch (const Damage& damage) {
+    throw damaged(file(), fmt::format("{}: {}", entry.name, damage.what()));
+  }
   std::string bytes;
   stream(index, [&](std::string_view piece) { bytes += piece; });
   return bytes;
@@ -141,11 +157,12 @@ std::string Zip::read(std::size_t index) const {
 
 void Zip::stream(std::size_t index, const std::function<void(std::string_view)>& sink) const {
   const Entry& entry = state_->entries.at(index);
+  if (state_->is_usual(index)) return sink(read(index));
   const auto failure = [&](std::string_view cause) {
     return damaged(file(), fmt::format("{}: {}", entry.name, cause));
   };
   const std::lock_guard lock(state_->mutex);
-  zip_t* zip = state_->handle.get();
+  zip_t* zip = state_->libzip();
   const std::unique_ptr<zip_file_t, Closer<zip_fclose>> opened(zip_fopen_index(zip, index, 0));
   if (!opened) {
     const int code = zip_error_code_zip(zip_get_error(zip));
@@ -163,7 +180,7 @@ void Zip::stream(std::size_t index, const std::function<void(std::string_view)>&
     if (total > entry.size) break;
     sink({piece.data(), static_cast<std::size_t>(got)});
   }
-  if (total != entry.size) throw failure("its size is not the one that the directory gives");
+  if (total != entry.size) throw failure(kWrongSize);
 }
 
 void Zip::copy_to(const fs::path& target, const std::map<std::size_t, Change>& changes) const {
@@ -182,7 +199,7 @@ void Zip::copy_to(const fs::path& target, const std::map<std::size_t, Change>& c
     if (name.empty()) continue;
     zip_source_t* source = content
                                ? zip_source_buffer(copy.get(), content->data(), content->size(), 0)
-                               : packed_source(copy.get(), state_->handle.get(), index);
+                               : packed_source(copy.get(), state_->libzip(), index);
     if (!source) throw failure();
     const zip_int64_t added = zip_file_add(copy.get(), name.c_str(), source, ZIP_FL_ENC_UTF_8);
     if (added < 0) {

@@ -43,8 +43,8 @@ struct Change {
   std::optional<std::string> content{};  // Nothing to keep it.
 };
 
-// An open zip, which may follow a launcher script. Any thread may use it. It holds one descriptor,
-// and goes on reading the file that it opened after that has been renamed or deleted.
+// An open zip, which may follow a launcher script. Any thread may use it. It holds a descriptor or
+// two, and goes on reading the file that it opened after that has been renamed or deleted.
 class Zip {
  public:
   // Throws Error, as do the reads.
