@@ -5,6 +5,8 @@
 #include <array>
 #include <boost/locale/encoding_utf.hpp>
 
+#include "server/admin/findings_json.h"
+
 namespace cattery::admin {
 
 namespace json = boost::json;
@@ -30,10 +32,7 @@ json::value json_time(std::chrono::system_clock::time_point time) {
 json::value to_json(const deploy::AppStatus& app) {
   constexpr std::array kStates{"starting", "serving", "stopped", "failed"};
   const deploy::Start& start = app.start;
-  json::array findings;
-  for (const std::string& warning : start.warnings) {
-    findings.push_back(json::object{{"severity", "warning"}, {"message", json_text(warning)}});
-  }
+  const auto checked = start.findings ? start.findings->view() : deploy::Findings::View();
   return json::object{
       {"name", json_text(app.name)},
       {"path", json_text(app.path)},
@@ -44,7 +43,10 @@ json::value to_json(const deploy::AppStatus& app) {
                                {"scan_ms", start.scanning.count()},
                                {"start_ms", start.starting.count()}}},
       {"converted", json_text_or_null(start.converted)},
-      {"findings", std::move(findings)},
+      {"check", start.generation == 0
+                    ? json::value()
+                    : json::value(start.findings ? name_of(checked.state) : "off")},
+      {"findings", findings_json(checked.list, start.warnings)},
       {"last_error", json_text_or_null(app.error)},
   };
 }

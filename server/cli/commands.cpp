@@ -9,12 +9,15 @@
 #include <boost/json/serialize.hpp>
 #include <csignal>
 
+#include "server/cli/check.h"
 #include "server/cli/hash_password.h"
 #include "server/cli/inspect.h"
 #include "server/cli/outline.h"
 #include "server/cli/remote_commands.h"
 #include "server/cli/run.h"
 #include "server/cli/views.h"
+#include "server/deploy/app_name.h"
+#include "server/deploy/failure.h"
 #include "server/log/log.h"
 #include "server/password/password.h"
 
@@ -92,6 +95,30 @@ void add_hash_password(CLI::App& program) {
   });
 }
 
+void add_check(CLI::App& program, Outcome& outcome) {
+  CLI::App* command =
+      program.add_subcommand("check", "Say what would fail to link in an app; exit 1 for an error");
+  const auto request = std::make_shared<CheckRequest>();
+  command->add_option("app", request->app, "A WAR, or an app's folder")->required();
+  command->add_option("--home", request->home,
+                      "The home whose settings and lib/ apply; by default the current folder");
+  command->add_option("--name", request->name, "The app's name there; by default the file's")
+      ->each([](const std::string& name) {
+        try {
+          deploy::check_app_name(name);
+        } catch (const deploy::Failure& failure) {
+          throw CLI::ValidationError(failure.what());
+        }
+      });
+  command->add_flag("--verify", request->verify, "Have the JVM verify each class too");
+  command->add_flag("--json", outcome.as_json, "Print JSON");
+  command->callback([request, &outcome] {
+    const Json result = check(*request);
+    outcome.found_fault = result.at("errors") != 0;
+    fmt::print("{}", outcome.as_json ? boost::json::serialize(result) + "\n" : show_check(result));
+  });
+}
+
 void add_inspect(CLI::App& program, bool& as_json) {
   CLI::App* command = program.add_subcommand(
       "inspect", "Print a class file: its constants, members, bytecode and annotations");
@@ -120,6 +147,7 @@ int execute(int argc, char** argv) {
   Outcome outcome;
   RemoteCommands remote(program, outcome);
   add_app_commands(remote);
+  add_check(program, outcome);
   add_inspect(program, outcome.as_json);
   add_hash_password(program);
 

@@ -9,6 +9,7 @@
 #include <set>
 #include <vector>
 
+#include "server/cli/check.h"
 #include "server/log/log.h"
 
 namespace cattery::cli {
@@ -124,9 +125,9 @@ std::string show_app(const json::value& app) {
   }
   std::string text = fmt::format("{} is serving {} as generation {}.\n", cell(app, "name"),
                                  cell(app, "path"), cell(app, "generation"));
-  for (const json::value& finding : app.at("findings").as_array()) {
-    text += indented(cell(finding, "severity") + ": " + cell(finding, "message"));
-  }
+  text += show_findings(app.at("findings"));
+  if (app.at("check") == "running")
+    text += "Its links are being checked. Findings go to the log.\n";
   return text;
 }
 

@@ -55,14 +55,6 @@ void read_section(const Setting& section, Loader& loader) {
   }
 }
 
-Check parse_check(const Setting& setting) {
-  if (setting.text() == "strict") {
-    setting.fail(
-        R"("strict" needs a link checker, which this server does not have. Use "warn" or "off".)");
-  }
-  return parse::one_of<Check>({"warn", "strict", "off"})(setting);
-}
-
 using Names = std::vector<std::string_view>;
 
 void read_section(const Setting& section, Deploy& deploy, const Names& repairs) {
@@ -71,7 +63,7 @@ void read_section(const Setting& section, Deploy& deploy, const Names& repairs) 
   };
   section.read({
       {"strategy", deploy.strategy, parse::one_of<Strategy>({"overlap", "stop-first"})},
-      {"check", deploy.check, parse_check},
+      {"check", deploy.check, parse::one_of<Check>({"warn", "strict", "off"})},
       {"start_timeout", deploy.start_timeout, parse::positive_duration},
       {"drain_timeout", deploy.drain_timeout, parse::duration},
       {"stop_timeout", deploy.stop_timeout, parse::positive_duration},

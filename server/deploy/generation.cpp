@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "loaders/archive/extract.h"
 #include "server/core/apart.h"
 #include "server/deploy/app_name.h"
 #include "server/deploy/failure.h"
@@ -61,10 +60,12 @@ void Generation::stage(const fs::path& release, std::shared_ptr<bridge::SessionL
 
   report_.unpacking = time_of([&] {
     fs::create_directories(plan.temp);
-    fs::is_directory(release) ? copy_tree(release, plan.root)
-                              : archive::extract(release, plan.root);
+    unpack(release, plan.root);
   });
-  report_.scanning = time_of([&] { complete_plan(services_, setup_, plan, report_); });
+  report_.scanning = time_of([&] {
+    complete_plan(services_, setup_, plan, report_);
+    report_.findings = links_.emplace(services_, plan).findings();
+  });
   guard_ = std::make_shared<const AddressGuard>(plan.model->context.address_valves);
   app_ = std::make_shared<bridge::HostedApp>(services_.host, std::move(plan));
 }
@@ -95,6 +96,7 @@ void Generation::start() {
 
 Lease Generation::lease() {
   app_->take_sessions();
+  if (links_) links_->begin();
   const auto last_gone = std::make_shared<std::promise<void>>();
   drained_ = last_gone->get_future();
   return {new Entrance{app_, guard_}, [last_gone](const Entrance* entrance) {
@@ -104,6 +106,7 @@ Lease Generation::lease() {
 }
 
 void Generation::drain(Successor successor) {
+  links_.reset();
   if (drained_.valid()) app_->retire(successor != Successor::none);
   const bool is_overlapped = successor == Successor::started;
   retired_ = services_.reaper.begin_draining(name_, report_.generation, setup_.settings.deploy,

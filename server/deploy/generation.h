@@ -3,9 +3,11 @@
 #include <filesystem>
 #include <future>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "server/deploy/gate.h"
+#include "server/deploy/link_check.h"
 #include "server/deploy/services.h"
 #include "server/deploy/setup.h"
 #include "server/deploy/status.h"
@@ -53,6 +55,7 @@ class Generation {
   Start report_;
   std::shared_ptr<bridge::HostedApp> app_;
   std::shared_ptr<const AddressGuard> guard_;
+  std::optional<LinkCheck> links_;   // Until it drains.
   std::shared_future<void> in_app_;  // Its start, then its stop.
   std::shared_future<void> drained_;
   unload::Reaper::Ticket retired_;

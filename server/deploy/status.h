@@ -1,10 +1,13 @@
 #pragma once
 
 #include <chrono>
+#include <memory>
 #include <string>
 #include <vector>
 
 namespace cattery::deploy {
+
+class Findings;
 
 enum class AppState { starting, serving, stopped, failed };
 
@@ -17,6 +20,7 @@ struct Start {
   std::chrono::milliseconds starting{};
   std::string converted;  // Why and how it was converted from javax.servlet, if it was.
   std::vector<std::string> warnings;
+  std::shared_ptr<const Findings> findings;  // Of its link check; null if it has none.
 };
 
 struct AppStatus {

@@ -44,17 +44,24 @@ plain_war(jersey
   org.glassfish.jersey.media:jersey-media-json-jackson:4.0.2)
 plain_war(wicket org.apache.wicket:wicket-core:10.11.0)
 
+set(guava_jars ${PROJECT_BINARY_DIR}/jars/examples)
+java_jar(${PROJECT_BINARY_DIR}/java/guava-caller.jar
+  SOURCES tests/compat/guava
+  CLASSPATH ${CATTERY_LIB}/common/* ${guava_jars}/guava-33.5.0-jre.jar
+  DEPENDS common-jars examples-jars)
+add_custom_target(guava-caller DEPENDS ${PROJECT_BINARY_DIR}/java/guava-caller.jar)
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(compat-test ${sources})
 target_link_libraries(compat-test PRIVATE support Boost::url LibXml2::LibXml2 OpenSSL::Crypto)
-add_dependencies(compat-test cattery fixtures)
+add_dependencies(compat-test cattery fixtures guava-caller)
 
 add_custom_target(compat-quick)
 add_dependencies(compat-quick compat-test
   examples-war jersey-war jolokia-agent-war-war journal-boot4-war jspwiki-war-war)
 add_dependencies(tests compat-quick)
 add_test(NAME compat COMMAND compat-test --gtest_brief=1
-  --gtest_filter=Examples*:Jersey.*:Jolokia.*:SpringBoot.Four:JspWiki.*)
+  --gtest_filter=Examples*:Jersey.*:Jolokia.*:SpringBoot.Four:JspWiki.*:Quick/*:Guava.*)
 set_tests_properties(compat PROPERTIES TIMEOUT 1200)
 
 add_custom_target(compat)

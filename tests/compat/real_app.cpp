@@ -10,7 +10,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path locate(const std::string& war) {
+std::string password_hash() {
+  const CommandResult made = run_program(
+      {"sh", "-c", R"(echo "$1" | "$0" hash-password)", build_dir() / "bin/cattery", kPassword});
+  if (made.exit_code != 0) throw std::runtime_error(made.err);
+  return made.out.substr(0, made.out.find('\n'));
+}
+
+}  // namespace
+
+fs::path locate_war(const std::string& war) {
   if (const char* folder = std::getenv("CATTERY_COMPAT_WARS"); folder && *folder) {
     for (const fs::path& file : fs::directory_iterator(folder)) {
       if (file.extension() == ".war" && file.filename().string().starts_with(war)) return file;
@@ -23,17 +32,8 @@ fs::path locate(const std::string& war) {
       war));
 }
 
-std::string password_hash() {
-  const CommandResult made = run_program(
-      {"sh", "-c", R"(echo "$1" | "$0" hash-password)", build_dir() / "bin/cattery", kPassword});
-  if (made.exit_code != 0) throw std::runtime_error(made.err);
-  return made.out.substr(0, made.out.find('\n'));
-}
-
-}  // namespace
-
 RealApp::RealApp(const std::string& war, std::string name)
-    : war_(locate(war)), name_(std::move(name)) {
+    : war_(locate_war(war)), name_(std::move(name)) {
   std::cout << "Deploying " << war_.string() << '\n' << std::flush;
 }
 

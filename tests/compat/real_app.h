@@ -12,11 +12,14 @@ namespace cattery::test {
 constexpr const char* kUser = "clerk";
 constexpr const char* kPassword = "a-test-password";
 
+// build/apps/WAR.war, unless the folder $CATTERY_COMPAT_WARS has a WAR whose name starts so. Throws
+// "NOT RUN" if there is neither.
+std::filesystem::path locate_war(const std::string& war);
+
 // A server for one real app. The app's home and temporary folders lie in the server's home.
 class RealApp {
  public:
-  // `war` is build/apps/WAR.war, unless the folder $CATTERY_COMPAT_WARS has a WAR whose name starts
-  // so. Throws "NOT RUN" if there is neither.
+  // `war` is as for locate_war().
   RealApp(const std::string& war, std::string name);
 
   // `properties` are system properties, as name=value. With `roles`, the server knows kUser.

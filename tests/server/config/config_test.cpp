@@ -121,7 +121,6 @@ TEST_F(ConfigTest, NamesTheCauseOfEachMistake) {
   const std::pair<const char*, const char*> mistakes[] = {
       {"http:\n  queue: 1\n  queue: 2", ":3: http.queue: already set on line 2"},
       {"apps:\n  a:\n  a:", ":3: apps.a: already set on line 2"},
-      {"deploy: {check: strict}", "needs a link checker"},
       {"http:\n  workers:\n  queue: 1", ":2: http.workers: the value is missing"},
       {"http: {workers: 0}", "a whole number from 1"},
       {"http: {workers: 99999999999}", "a whole number from 1"},

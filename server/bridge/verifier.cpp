@@ -1,0 +1,140 @@
+#include "server/bridge/verifier.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <sstream>
+
+#include "server/bridge/loader_java.h"
+#include "server/bridge/loader_natives.h"
+#include "server/core/calls.h"
+#include "server/core/object.h"
+
+namespace cattery::bridge {
+namespace {
+
+using core::Object;
+using linkage::Finding;
+using linkage::Kind;
+using linkage::Severity;
+
+constexpr std::size_t kMostRejectedNamed = 5;
+
+// A Java shell over `loader` and its parents, without the start that would run their drivers.
+Object bare_shell(const delegation::Loader& loader) {
+  std::vector<std::optional<std::string>> urls;
+  for (const auto& source : loader.index().sources()) urls.emplace_back(source->url());
+  const Object parent = loader.parent() ? bare_shell(*loader.parent()) : Object();
+  const std::shared_ptr<const delegation::Loader> borrowed(std::shared_ptr<void>(), &loader);
+  return Object::class_named("cattery.loader.IndexedClassLoader")
+      .create("(JLjava/lang/String;[Ljava/lang/String;Ljava/lang/ClassLoader;)V",
+              open_loader(borrowed, Side::app), Object::of_text("verifier"),
+              Object::share(to_java_strings(core::attach(), urls).get()), parent);
+}
+
+// What the JVM throws; empty if nothing.
+std::string try_linking(const Object& shell, const std::string& name) {
+  try {
+    const Object type =
+        shell.call("loadClass", "(Ljava/lang/String;)Ljava/lang/Class;", Object::of_text(name));
+    // HotSpot links a class before it lists its fields.
+    if (type.call("getClassLoader", "()Ljava/lang/ClassLoader;") == shell) {
+      type.call("getFields", "()[Ljava/lang/reflect/Field;");
+    }
+    return "";
+  } catch (const core::JavaError& error) {
+    return error.what();
+  }
+}
+
+// The place and the reason on one line, without the dumps that follow them.
+std::string gist_of(const std::string& thrown) {
+  std::istringstream lines(thrown.substr(thrown.find(':') + 1));
+  std::string gist;
+  for (std::string line; std::getline(lines >> std::ws, line);) {
+    if (line == "Current Frame:" || line == "Bytecode:") break;
+    if (line == "Exception Details:") continue;
+    if (line.ends_with('.')) line.pop_back();
+    gist += gist.empty() ? "" : gist.ends_with(':') ? " " : ". ";
+    gist += line;
+  }
+  return gist;
+}
+
+bool is_already_found(const linkage::Report& report, Kind kind, const std::string& name,
+                      const std::string& source) {
+  return std::ranges::any_of(report.findings, [&](const Finding& finding) {
+    const bool lists_too_few = finding.count > finding.callers.size();
+    return finding.kind == kind && (std::ranges::count(finding.callers, name) > 0 ||
+                                    (lists_too_few && finding.caller_source == source));
+  });
+}
+
+// One finding for each kind of fault in each jar.
+class Rejections {
+ public:
+  void add(Kind kind, Severity severity, const std::string& name, const std::string& source,
+           const std::string& thrown) {
+    const auto [place, is_new] = findings_.try_emplace({severity, source, kind});
+    Finding& finding = place->second;
+    if (finding.callers.size() < kMostRejectedNamed) finding.callers.push_back(name);
+    if (!is_new) {
+      ++finding.count;
+      return;
+    }
+    finding.kind = kind;
+    finding.severity = severity;
+    finding.caller_source = finding.target_source = source;
+    finding.message = fmt::format("The JVM rejects {} in {}: {}.", name, source, gist_of(thrown));
+    finding.fix = kind == Kind::verify
+                      ? "Compile it against the jars that it is deployed with, and update any tool "
+                        "that rewrites its bytecode."
+                      : "Build it again, or take a fresh copy.";
+  }
+
+  void add_to(std::vector<Finding>& all) {
+    for (auto& [key, finding] : findings_) {
+      if (finding.count > 1) {
+        finding.message += fmt::format(" It rejects {} more there.", finding.count - 1);
+      }
+      const auto place = finding.severity == Severity::error
+                             ? std::ranges::find(all, Severity::warning, &Finding::severity)
+                             : all.end();
+      all.insert(place, std::move(finding));
+    }
+  }
+
+ private:
+  std::map<std::tuple<Severity, std::string, Kind>, Finding> findings_;
+};
+
+}  // namespace
+
+void verify(const delegation::Loader& app, const std::vector<std::string>& named_classes,
+            linkage::Report& report) {
+  bind_loader_natives(core::attach());
+  const Object shell = bare_shell(app);
+  Rejections rejections;
+  for (const auto& source : app.index().sources()) {
+    for (const classpath::ResourceEntry& entry : source->entries()) {
+      if (!entry.path.ends_with(".class") || entry.path.starts_with("META-INF/") ||
+          entry.path.ends_with("-info.class") || app.index().find(entry.path) != &entry) {
+        continue;
+      }
+      const std::string name = delegation::class_of_path(entry.path);
+      const std::string thrown = try_linking(shell, name);
+      const bool is_verify = thrown.starts_with("java.lang.VerifyError:");
+      if (!is_verify && !thrown.starts_with("java.lang.ClassFormatError:")) continue;
+      const Kind kind = is_verify ? Kind::verify : Kind::class_format;
+      if (is_already_found(report, kind, name, source->name())) continue;
+      const bool is_own = source->role() == classpath::Source::Role::classes ||
+                          std::ranges::count(named_classes, name) > 0;
+      rejections.add(kind, is_own ? Severity::error : Severity::warning, name, source->name(),
+                     thrown);
+    }
+  }
+  rejections.add_to(report.findings);
+}
+
+}  // namespace cattery::bridge
