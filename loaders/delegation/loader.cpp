@@ -24,14 +24,13 @@ struct Search {
   Answer parent() const { return {sees_parent ? core.from_parent() : nullptr, Step::parent}; }
 };
 
-// Apps written for Tomcat ask for "/app.properties" and "a/../b" too. A closing slash stays.
+}  // namespace
+
 std::string normal_name(std::string_view name) {
   name.remove_prefix(std::min(name.find_first_not_of('/'), name.size()));
   const std::string normal = std::filesystem::path(name).lexically_normal();
   return normal == "." ? "" : normal;
 }
-
-}  // namespace
 
 std::string_view name_of(Step step) {
   constexpr std::array kNames = {"cache", "loaded", "system", "self", "parent"};

@@ -30,6 +30,10 @@ enum class Step { cache, loaded, system, self, parent };
 
 std::string_view name_of(Step step);
 
+// A resource's path in an index. Apps written for Tomcat ask for "/app.properties" and "a/../b"
+// too. A closing slash stays.
+std::string normal_name(std::string_view name);
+
 struct Answer {
   Class type = nullptr;
   Step step = Step::parent;
@@ -48,6 +52,7 @@ class Loader {
 
   const classpath::ClassPathIndex& index() const { return *index_; }
   const Loader* parent() const { return parent_.get(); }
+  const Routes& routes() const { return routes_; }
   Route route(std::string_view path) const;
 
   // The five steps. The caller holds the lock for `name`, such as "com.shop.Cart".

@@ -103,15 +103,31 @@ Routes::Routes(const Policy& policy)
 
 Route Routes::of(std::string_view path) const {
   if (share_of(path) == Share::fixed) return Route::parent_first;
+  const Rule* rule = rule_for(path);
+  return rule ? rule->route : otherwise_;
+}
+
+std::string Routes::reason(std::string_view path) const {
+  if (share_of(path) == Share::fixed) return "the server's copy comes first, whatever the settings";
+  if (const Rule* rule = rule_for(path)) {
+    constexpr std::array kLists{"child_first", "parent_first", "hidden"};
+    return std::string("loader.") + kLists.at(static_cast<std::size_t>(rule->route)) + " lists " +
+           replaced(rule->folder, '/', '.');
+  }
+  return otherwise_ == Route::child_first ? "loader.delegation is child-first"
+                                          : "loader.delegation is parent-first";
+}
+
+const Routes::Rule* Routes::rule_for(std::string_view path) const {
   if (const std::string_view type = service_of_path(path); !type.empty()) {
     const std::string type_path = path_of_class(type);
     // Apps bring their own providers of the APIs' services, in the order that the policy gives.
-    return share_of(type_path) == Share::fixed ? otherwise_ : of(type_path);
+    return share_of(type_path) == Share::fixed ? nullptr : rule_for(type_path);
   }
   for (const Rule& rule : rules_) {
-    if (is_within(path, rule.folder)) return rule.route;
+    if (is_within(path, rule.folder)) return &rule;
   }
-  return otherwise_;
+  return nullptr;
 }
 
 bool Routes::hides_anything() const {

@@ -34,6 +34,8 @@ class Routes {
   explicit Routes(const Policy& policy);
 
   Route of(std::string_view path) const;
+  // What decided that, such as "loader.parent_first lists org.slf4j".
+  std::string reason(std::string_view path) const;
   bool hides_anything() const;
 
  private:
@@ -41,6 +43,9 @@ class Routes {
     std::string folder;
     Route route;
   };
+
+  // Null if no list covers it.
+  const Rule* rule_for(std::string_view path) const;
 
   Route otherwise_;
   std::vector<Rule> rules_;  // The longest first.

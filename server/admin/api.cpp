@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "server/admin/json.h"
+#include "server/admin/loading_routes.h"
 #include "server/admin/token.h"
 #include "server/admin/upload.h"
 #include "server/deploy/failure.h"
@@ -73,7 +74,9 @@ std::vector<Route> app_routes(deploy::Services& services, deploy::Deployer& depl
 }  // namespace
 
 Api::Api(deploy::Services& services, deploy::Deployer& deployer, std::string token)
-    : deployer_(deployer), token_(std::move(token)), routes_(app_routes(services, deployer)) {}
+    : deployer_(deployer), token_(std::move(token)), routes_(app_routes(services, deployer)) {
+  std::ranges::move(loading_routes(deployer), std::back_inserter(routes_));
+}
 
 // The probes need no worker, so they answer however many deploys are under way.
 void Api::serve(const std::shared_ptr<http::Exchange>& exchange) {

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "server/bridge/class_trace_source.h"
 #include "server/bridge/handle_table.h"
 #include "server/bridge/loader_java.h"
 #include "server/bridge/system_path.h"
@@ -96,14 +97,22 @@ class JniCore final : public delegation::Core {
         java_name_(name),
         name_(core::from_java_string(env, name)) {}
 
-  delegation::Answer load() { return loader_->logic->load_class(name_, *this); }
+  delegation::Answer load() {
+    return traced([this] { return loader_->logic->load_class(name_, *this); });
+  }
 
-  delegation::Class define_own() {
-    const ResourceEntry* entry = loader_->logic->own_class(name_);
-    return entry ? define(*entry) : nullptr;
+  delegation::Answer define_own() {
+    return traced([this]() -> delegation::Answer {
+      const ResourceEntry* entry = loader_->logic->own_class(name_);
+      return {entry ? define(*entry) : nullptr, delegation::Step::self};
+    });
   }
 
  private:
+  delegation::Answer traced(const auto& search) {
+    return is_tracing() ? trace_search(env_, shell_, name_, search) : search();
+  }
+
   delegation::Class cached(const ResourceEntry& entry) override {
     return is_copy_ ? nullptr : loader_->cache.find(env_, entry);
   }
@@ -164,7 +173,7 @@ jstring name_step(JNIEnv* env, jobject shell, jlong id, jstring name) {
 
 jobject define_own(JNIEnv* env, jobject shell, jlong id, jstring name) {
   return core::guarded(
-      env, [&] { return static_cast<jobject>(JniCore(env, shell, id, name).define_own()); });
+      env, [&] { return static_cast<jobject>(JniCore(env, shell, id, name).define_own().type); });
 }
 
 jobjectArray locate_resource(JNIEnv* env, jclass, jlong id, jstring java_name, jboolean own) {
@@ -239,8 +248,23 @@ void bind_loader_natives(JNIEnv* env) {
 
 int runtime_java_version() { return loader_runtime->system.java_version(); }
 
+const SystemPath& system_path() { return loader_runtime->system; }
+
 std::int64_t open_loader(std::shared_ptr<const delegation::Loader> loader, Side side) {
   return loader_runtime->loaders.insert(std::make_shared<OpenLoader>(std::move(loader), side));
+}
+
+std::shared_ptr<const delegation::Loader> logic_of_loader(std::int64_t id) {
+  const auto loader = loader_runtime->loaders.find(id);
+  return loader ? loader->logic : nullptr;
+}
+
+std::optional<std::string> source_of_defined(JNIEnv* env, std::int64_t id, std::string_view name) {
+  const auto loader = loader_runtime->loaders.find(id);
+  if (!loader) return std::nullopt;
+  const ResourceEntry* entry = loader->logic->own_class(name);
+  const core::Local<> type(env, entry ? loader->cache.find(env, *entry) : nullptr);
+  return type ? entry->source->name() : "";
 }
 
 void close_loader(std::int64_t id) { loader_runtime->loaders.remove(id); }

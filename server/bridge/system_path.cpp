@@ -6,6 +6,7 @@
 
 #include "server/bridge/loader_java.h"
 #include "server/core/calls.h"
+#include "server/core/values.h"
 
 namespace cattery::bridge {
 namespace {
@@ -53,12 +54,30 @@ SystemPath::SystemPath(JNIEnv* env)
 
 jobject SystemPath::find(JNIEnv* env, std::string_view name, jstring java_name,
                          bool with_ours) const {
-  const std::size_t dot = name.rfind('.');
-  if (dot != std::string_view::npos && packages_.contains(std::string(name.substr(0, dot)))) {
+  if (is_in_jdk_package(name)) {
     return env->CallStaticObjectMethod(type_.get(), from_module_, java_name);
   }
   const bool ask = name.starts_with("cattery.loader.") ? with_ours : may_be_extended();
   return ask ? env->CallStaticObjectMethod(type_.get(), from_loader_, java_name) : nullptr;
+}
+
+std::vector<std::string> SystemPath::locate(JNIEnv* env, const std::string& path,
+                                            const std::string& class_name) const {
+  jmethodID locate = core::static_method(
+      env, type_.get(), "locate", "(Ljava/lang/String;Ljava/lang/String;)[Ljava/lang/String;");
+  const auto found = core::take<jobjectArray>(
+      env, env->CallStaticObjectMethod(type_.get(), locate, core::to_java_string(env, path).get(),
+                                       core::to_java_string(env, class_name).get()));
+  std::vector<std::string> urls = from_java_strings(env, found.get());
+  if (is_in_jdk_package(class_name)) {
+    std::erase_if(urls, [](const std::string& url) { return !url.starts_with("jrt:"); });
+  }
+  return urls;
+}
+
+bool SystemPath::is_in_jdk_package(std::string_view name) const {
+  const std::size_t dot = name.rfind('.');
+  return dot != std::string_view::npos && packages_.contains(std::string(name.substr(0, dot)));
 }
 
 bool SystemPath::may_be_extended() const {

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_set>
+#include <vector>
 
 #include "server/core/references.h"
 
@@ -22,7 +23,12 @@ class SystemPath {
   // same text. Our own classes on the system path are found only if `with_ours`.
   jobject find(JNIEnv* env, std::string_view name, jstring java_name, bool with_ours) const;
 
+  // The URLs of a resource, or with a `class_name` of the files that find() could take it from.
+  std::vector<std::string> locate(JNIEnv* env, const std::string& path,
+                                  const std::string& class_name) const;
+
  private:
+  bool is_in_jdk_package(std::string_view name) const;
   bool may_be_extended() const;
 
   core::Global<jclass> type_;

@@ -12,6 +12,7 @@
 #include "server/cli/check.h"
 #include "server/cli/hash_password.h"
 #include "server/cli/inspect.h"
+#include "server/cli/loading_commands.h"
 #include "server/cli/outline.h"
 #include "server/cli/remote_commands.h"
 #include "server/cli/run.h"
@@ -148,6 +149,7 @@ int execute(int argc, char** argv) {
   RemoteCommands remote(program, outcome);
   add_app_commands(remote);
   add_check(program, outcome);
+  add_loading_commands(remote);
   add_inspect(program, outcome.as_json);
   add_hash_password(program);
 

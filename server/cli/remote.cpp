@@ -35,18 +35,18 @@ void address_to(const Remote& remote, http::ClientRequest& request) {
   request.bearer_token = admin::read_token(home.token_file());
 }
 
-}  // namespace
-
-boost::json::value Remote::call(const std::string& method, std::vector<std::string> path,
-                                const std::filesystem::path& body) const {
+http::ClientRequest request_to(const Remote& remote, const std::string& method,
+                               std::vector<std::string> path) {
   http::ClientRequest request;
-  address_to(*this, request);
+  address_to(remote, request);
   request.method = method;
   request.segments = std::move(path);
   request.segments.insert(request.segments.begin(), "api");
-  request.body = body;
-  const http::ClientResponse response = http::fetch(request);
+  return request;
+}
 
+boost::json::value answer_in(const http::ClientResponse& response,
+                             const http::ClientRequest& request) {
   boost::json::error_code not_json;
   boost::json::value answer = boost::json::parse(response.body, not_json);
   if (!not_json && response.status < 300) return answer;
@@ -58,6 +58,34 @@ boost::json::value Remote::call(const std::string& method, std::vector<std::stri
   if (error && error->is_string()) throw std::runtime_error(error->get_string().c_str());
   throw std::runtime_error(fmt::format("{} answered {}, and not as Cattery's admin endpoint does.",
                                        request.base_url, response.status));
+}
+
+}  // namespace
+
+boost::json::value Remote::call(const std::string& method, std::vector<std::string> path,
+                                const std::filesystem::path& body) const {
+  http::ClientRequest request = request_to(*this, method, std::move(path));
+  request.body = body;
+  return answer_in(http::fetch(request), request);
+}
+
+boost::json::value Remote::look_up(std::vector<std::string> path) const {
+  const http::ClientRequest request = request_to(*this, "GET", std::move(path));
+  const http::ClientResponse response = http::fetch(request);
+  boost::json::error_code not_json;
+  boost::json::value answer = boost::json::parse(response.body, not_json);
+  if (response.status == 404 && answer.is_object() && answer.get_object().size() > 1) return answer;
+  return answer_in(response, request);
+}
+
+void Remote::follow(std::vector<std::string> path,
+                    const std::function<bool(const boost::json::value&)>& take) const {
+  http::ClientRequest request = request_to(*this, "GET", std::move(path));
+  request.on_line = [&](std::string_view line) {
+    return take(answer_in({200, std::string(line)}, request));
+  };
+  const http::ClientResponse response = http::fetch(request);
+  if (response.status != 200) answer_in(response, request);
 }
 
 }  // namespace cattery::cli

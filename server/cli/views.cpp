@@ -19,12 +19,6 @@ namespace json = boost::json;
 using log::printable;
 using Row = std::vector<std::string>;
 
-std::string cell(const json::value& object, std::string_view key) {
-  const json::value& value = object.at(key);
-  if (value.is_null()) return "-";
-  return printable(value.is_string() ? std::string(value.get_string()) : json::serialize(value));
-}
-
 // Texts in the order of their first use, each with the generations that it is true of.
 using Numbers = std::set<std::int64_t>;
 using Groups = std::vector<std::pair<std::string, Numbers>>;
@@ -82,6 +76,12 @@ std::string repairs_text(const std::string& app, const std::vector<const json::v
 }
 
 }  // namespace
+
+std::string cell(const json::value& object, std::string_view key) {
+  const json::value& value = object.at(key);
+  if (value.is_null()) return "-";
+  return printable(value.is_string() ? std::string(value.get_string()) : json::serialize(value));
+}
 
 std::string indented(const std::string& text) {
   return "  " + boost::replace_all_copy(text, "\n", "\n  ") + "\n";

@@ -31,6 +31,16 @@ boost::urls::url url_of(const ClientRequest& request) {
   return url;
 }
 
+// Takes the whole lines out of `body`.
+bool hand_over_lines(std::string& body, const ClientRequest& request) {
+  std::size_t begin = 0;
+  for (std::size_t end = 0; (end = body.find('\n', begin)) != std::string::npos; begin = end + 1) {
+    if (!request.on_line(std::string_view(body).substr(begin, end - begin))) return false;
+  }
+  body.erase(0, begin);
+  return true;
+}
+
 }  // namespace
 
 ClientResponse fetch(const ClientRequest& request) {
@@ -54,6 +64,7 @@ ClientResponse fetch(const ClientRequest& request) {
   message.text = fmt::format("{} {} HTTP/1.1\r\n{}\r\n", request.method,
                              std::string(url.encoded_path()), fields.wire());
 
+  bool has_begun = false;
   try {
     boost::asio::io_context io;
     boost::asio::ip::tcp::socket socket(io);
@@ -64,11 +75,24 @@ ClientResponse fetch(const ClientRequest& request) {
     Outbox(socket.native_handle()).send(std::move(body), {std::move(message)});
 
     beast::flat_buffer buffer;
+    buffer.reserve(64 << 10);  // Or it reads 512 bytes at a time.
     beast::http::response_parser<beast::http::string_body> parser;
-    parser.body_limit(std::uint64_t{1} << 30);
-    beast::http::read(socket, buffer, parser);
+    parser.body_limit(request.on_line ? UINT64_MAX : std::uint64_t{1} << 30);
+    beast::http::read_header(socket, buffer, parser);
+    has_begun = true;
+    const bool by_line = request.on_line && parser.get().result_int() == 200;
+    while (!parser.is_done()) {
+      beast::http::read_some(socket, buffer, parser);
+      if (by_line && !hand_over_lines(parser.get().body(), request)) break;
+    }
     return {static_cast<int>(parser.get().result_int()), std::move(parser.get().body())};
   } catch (const boost::system::system_error& error) {
+    if (has_begun) {
+      throw std::runtime_error(
+          fmt::format("The answer from {} was cut off: {}. The server has ended, or waited too long "
+                      "for it to be read.",
+                      request.base_url, error.code().message()));
+    }
     throw std::runtime_error(fmt::format("No answer came from {}: {}. Is the server running?",
                                          request.base_url, error.code().message()));
   }

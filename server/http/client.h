@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,6 +14,8 @@ struct ClientRequest {
   std::vector<std::string> segments;  // Of the path below the base, not yet encoded.
   std::string bearer_token;
   std::filesystem::path body;  // May be empty.
+  // If set, it gets each line of a 200's body as it arrives, and returns whether to read on.
+  std::function<bool(std::string_view)> on_line;
 };
 
 struct ClientResponse {

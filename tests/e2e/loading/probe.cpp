@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/json/serialize.hpp>
 #include <memory>
 
 namespace cattery::test {
@@ -14,6 +15,8 @@ apps:
     loader: {delegation: parent-first}
   mixed-child:
     loader: {parent_first: [one], child_first: [one.deep], hidden: [two]}
+  foretold:
+    loader: {parent_first: [one], hidden: [two]}
   mixed-parent:
     loader: {delegation: parent-first, child_first: [one], hidden: [jakarta]}
   extra-a:
@@ -80,6 +83,16 @@ const Server& shared_server() {
   return the_server->configure(kConfiguration).start();
 }
 
+std::string words_of(const boost::json::value& object, std::initializer_list<const char*> keys) {
+  std::string words;
+  for (const char* key : keys) {
+    const boost::json::value& value = object.at(key);
+    words += words.empty() ? "" : " ";
+    words += value.is_string() ? value.get_string().c_str() : boost::json::serialize(value);
+  }
+  return words;
+}
+
 App::App(std::string name, const War& war, const Server& server)
     : name_(std::move(name)), server_(server) {
   server_.deploy(name_, war);
@@ -98,6 +111,16 @@ void App::reload() const {
 }
 
 void App::undeploy() const { EXPECT_LT(server_.admin("DELETE", "/api/apps/" + name_).status, 300); }
+
+bool App::unloads() const {
+  undeploy();
+  return eventually([this] {
+    const boost::json::value retired = server_.admin("POST", "/api/retired/collect").json();
+    return std::ranges::all_of(retired.as_array(), [this](const boost::json::value& each) {
+      return each.at("app") != name_.c_str() || each.at("state") == "unloaded";
+    });
+  });
+}
 
 std::string App::loader() const {
   std::string loader = ask("Classes.loader", "fixtures.loading.Probe");

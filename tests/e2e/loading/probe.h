@@ -25,6 +25,9 @@ const Server& shared_server();
 // Puts the fixtures that belong in lib/ there.
 void add_witness(const Server& server);
 
+// These values of a JSON object, with spaces between them. Strings have no quotes.
+std::string words_of(const boost::json::value& object, std::initializer_list<const char*> keys);
+
 class App {
  public:
   App(std::string name, const War& war, const Server& server = shared_server());
@@ -33,6 +36,8 @@ class App {
   std::string ask(std::string_view method, std::string_view argument = "") const;
   void reload() const;
   void undeploy() const;
+  // Undeploys it, and says whether all its generations were collected.
+  bool unloads() const;
   // The name of its present loader.
   std::string loader() const;
 
