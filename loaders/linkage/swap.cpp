@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "loaders/classfile/names.h"
 #include "loaders/classfile/wording.h"
@@ -125,7 +126,61 @@ void compare_supertypes(const ClassFile& before, const ClassFile& after, Obstacl
   }
 }
 
+// Free of constants' indices, which any edit may move.
+std::set<std::string> annotations_of(const ClassFile& type) {
+  std::set<std::string> texts;
+  const auto add = [&](const std::string& owner, const std::vector<classfile::Attribute>& all) {
+    for (const classfile::Annotation& each : runtime_annotations(type.pool, all)) {
+      texts.insert(owner + annotation_text(each));
+    }
+    for (const classfile::Attribute& attribute : all) {
+      if (attribute.name != "RuntimeVisibleParameterAnnotations") continue;
+      classfile::Reader reader(attribute.data);
+      for (int parameter = reader.u1(); parameter > 0; --parameter) {
+        for (int left = reader.u2(); left > 0; --left) {
+          texts.insert(fmt::format("{} {} {}", owner, parameter,
+                                   annotation_text(read_annotation(type.pool, reader))));
+        }
+      }
+    }
+  };
+  add("", type.attributes);
+  for (const auto* members : {&type.fields, &type.methods}) {
+    for (const Member& member : *members) {
+      add(fmt::format("{}{}", member.name, member.descriptor), member.attributes);
+    }
+  }
+  return texts;
+}
+
+std::vector<std::string> static_initialiser_of(const ClassFile& type) {
+  std::vector<std::string> steps;
+  const auto method = std::ranges::find(type.methods, "<clinit>", &Member::name);
+  if (method == type.methods.end()) return steps;
+  for (const classfile::Attribute& attribute : method->attributes) {
+    if (attribute.name != "Code") continue;
+    classfile::Reader reader(attribute.data);
+    reader.u4();  // The sizes of the stack and of the locals.
+    for (const classfile::Instruction& step : classfile::decode(reader.bytes(reader.u4()))) {
+      steps.emplace_back(step.name == "ldc_w" ? "ldc" : step.name);
+      steps.push_back(step.has_constant()
+                          ? constant_text(type.pool, static_cast<std::uint16_t>(step.operands[0]))
+                          : operands_text(step));
+    }
+  }
+  return steps;
+}
+
 }  // namespace
+
+std::vector<std::string> changes_read_once(const ClassFile& before, const ClassFile& after) {
+  std::vector<std::string> parts;
+  if (annotations_of(before) != annotations_of(after)) parts.emplace_back("its annotations");
+  if (static_initialiser_of(before) != static_initialiser_of(after)) {
+    parts.emplace_back("its static initialiser");
+  }
+  return parts;
+}
 
 Obstacles obstacles_to_swap(const ClassFile& before, const ClassFile& after) {
   Obstacles found;

@@ -12,4 +12,8 @@ namespace cattery::linkage {
 std::vector<std::string> obstacles_to_swap(const classfile::ClassFile& before,
                                            const classfile::ClassFile& after);
 
+// What differs that a running app does not look at twice, such as "its annotations".
+std::vector<std::string> changes_read_once(const classfile::ClassFile& before,
+                                           const classfile::ClassFile& after);
+
 }  // namespace cattery::linkage

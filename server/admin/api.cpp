@@ -6,6 +6,7 @@
 
 #include "server/admin/json.h"
 #include "server/admin/loading_routes.h"
+#include "server/admin/patch_route.h"
 #include "server/admin/token.h"
 #include "server/admin/upload.h"
 #include "server/deploy/failure.h"
@@ -19,7 +20,7 @@ using deploy::Failure;
 
 int status_of(const Failure& failure) {
   switch (failure.kind()) {
-    case Failure::Kind::bad_name:
+    case Failure::Kind::bad_input:
       return 400;
     case Failure::Kind::no_such_app:
       return 404;
@@ -76,6 +77,7 @@ std::vector<Route> app_routes(deploy::Services& services, deploy::Deployer& depl
 Api::Api(deploy::Services& services, deploy::Deployer& deployer, std::string token)
     : deployer_(deployer), token_(std::move(token)), routes_(app_routes(services, deployer)) {
   std::ranges::move(loading_routes(deployer), std::back_inserter(routes_));
+  routes_.push_back(patch_route(deployer, services.home));
 }
 
 // The probes need no worker, so they answer however many deploys are under way.

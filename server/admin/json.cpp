@@ -33,6 +33,10 @@ json::value to_json(const deploy::AppStatus& app) {
   constexpr std::array kStates{"starting", "serving", "stopped", "failed"};
   const deploy::Start& start = app.start;
   const auto checked = start.findings ? start.findings->view() : deploy::Findings::View();
+  json::array patches;
+  for (const deploy::Patched& patched : app.patches) {
+    patches.push_back(json::object{{"class", json_text(patched.name)}, {"at", json_time(patched.at)}});
+  }
   return json::object{
       {"name", json_text(app.name)},
       {"path", json_text(app.path)},
@@ -47,6 +51,8 @@ json::value to_json(const deploy::AppStatus& app) {
                     ? json::value()
                     : json::value(start.findings ? name_of(checked.state) : "off")},
       {"findings", findings_json(checked.list, start.warnings)},
+      {"live_folder", json_text_or_null(start.live_folder.native())},
+      {"patches", std::move(patches)},
       {"last_error", json_text_or_null(app.error)},
   };
 }

@@ -53,6 +53,7 @@ boost::json::value describe(const AppPlan& plan, const SessionSeat& seat) {
   return {{"name", plan.name},
           {"context_path", plan.context_path},
           {"temp", plan.temp.native()},
+          {"in_place", !plan.live_folder.empty()},
           {"session_seat", seat.id()},
           {"server_info", "Cattery/" CATTERY_VERSION},
           {"default_encoding", boost::json::value_from(settings.servlets.default_encoding)},

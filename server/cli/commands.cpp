@@ -14,6 +14,7 @@
 #include "server/cli/inspect.h"
 #include "server/cli/loading_commands.h"
 #include "server/cli/outline.h"
+#include "server/cli/patch.h"
 #include "server/cli/remote_commands.h"
 #include "server/cli/run.h"
 #include "server/cli/views.h"
@@ -150,6 +151,7 @@ int execute(int argc, char** argv) {
   add_app_commands(remote);
   add_check(program, outcome);
   add_loading_commands(remote);
+  add_patch(remote);
   add_inspect(program, outcome.as_json);
   add_hash_password(program);
 

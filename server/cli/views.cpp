@@ -108,15 +108,22 @@ std::string table(const std::vector<Row>& rows) {
 std::string show_apps(const json::value& apps) {
   if (apps.as_array().empty()) return "No app is deployed.\n";
   std::vector<Row> rows{{"APP", "PATH", "STATE", "GENERATION", "STARTED"}};
+  std::string patches;
   std::string errors;
   for (const json::value& app : apps.as_array()) {
     rows.push_back({cell(app, "name"), cell(app, "path"), cell(app, "state"),
                     cell(app, "generation"), cell(app, "started_at")});
+    if (!app.at("patches").as_array().empty()) {
+      patches += fmt::format("\nPatched in {}, until its next reload:\n", cell(app, "name"));
+    }
+    for (const json::value& each : app.at("patches").as_array()) {
+      patches += indented(cell(each, "class") + " at " + cell(each, "at"));
+    }
     if (app.at("last_error").is_null()) continue;
     errors += fmt::format("\nLast error of {}:\n{}", cell(app, "name"),
                           indented(cell(app, "last_error")));
   }
-  return table(rows) + errors;
+  return table(rows) + patches + errors;
 }
 
 std::string show_app(const json::value& app) {

@@ -55,7 +55,7 @@ bool App::deploy(const fs::path& war) {
       const int release = releases().keep(war);
       Draft draft(place_of_upload(services_.home.webapps(), name_),
                   [&](const fs::path& path) { copy_tree(war, path); });
-      run(release, [&] { adopt(release, put_and_stamp(draft)); });
+      run(release, Files::latest, [&] { adopt(release, put_and_stamp(draft)); });
     });
   } catch (const Failure&) {
     if (is_new) forget();
@@ -84,7 +84,7 @@ void App::stop() {
   const Turn turn = take_turn_if_deployed();
   held_back_.clear();
   runner_.stop();
-  publish([](AppStatus& status) { status.state = AppState::stopped; });
+  publish([](AppStatus& status) { status.state = AppState::stopped; status.patches.clear(); });
   log::info("{} is stopped.", name_);
 }
 
@@ -98,7 +98,7 @@ void App::roll_back() {
   const Releases::Record record = releases_->record();
   const std::string dealt_with = refused_.empty() ? record.source : refused_;
   attempt(name_ + " not rolled back",
-          [&] { run(record.previous, [&] { releases_->roll_back(dealt_with); }); });
+          [&] { run(record.previous, files_of(record.previous), [&] { releases_->roll_back(dealt_with); }); });
   held_back_.clear();
 }
 
@@ -168,7 +168,7 @@ void App::run_source(const Source& source) {
       if (source.has_changed()) {
         throw std::runtime_error("It changed while it was read, and is tried again when it rests.");
       }
-      run(release, [&] { adopt(release, source.stamp); });
+      run(release, Files::latest, [&] { adopt(release, source.stamp); });
     });
   } catch (const Failure& failure) {
     if (failure.kind() != Failure::Kind::interrupted) {
@@ -182,7 +182,7 @@ void App::run_current(const std::string& failure) {
   attempt(name_ + " " + failure, [&] {
     const int current = releases().record().current;
     if (current == 0) throw std::runtime_error("Its files are gone or still arriving.");
-    run(current, [] {});
+    run(current, files_of(current), [] {});
   });
 }
 
@@ -192,9 +192,15 @@ void App::adopt(int release, const std::string& stamp) {
   held_back_.clear();
 }
 
-void App::run(int release, const std::function<void()>& commit) {
+App::Files App::files_of(int release) {
+  return release == releases().record().origin ? Files::latest : Files::earlier;
+}
+
+void App::run(int release, Files files, const std::function<void()>& commit) {
   context_ = services_.places.context_stamp(name_);
-  const Setup setup = read_setup(services_.home, name_);
+  Setup setup = read_setup(services_.home, name_);
+  // The folder's pages do not go with an earlier release's classes.
+  if (files == Files::earlier) setup.settings.deploy.development = false;
   publish([&](AppStatus& status) {
     if (!runner_.serving()) status.state = AppState::starting;
   });
@@ -205,7 +211,9 @@ void App::run(int release, const std::function<void()>& commit) {
     status.error.clear();
     status.state = AppState::serving;
     status.start = start;
+    status.patches.clear();
   });
+  if (!start.live_folder.empty()) follow_source_soon();  // It may be ahead of the release.
   for (const std::string& warning : start.warnings) log::warning("{}: {}", name_, warning);
   log::info("{}: generation {} serves {}, after {} ms to unpack, {} to scan and {} to start.",
             name_, start.generation, status()->path, start.unpacking.count(),
@@ -219,13 +227,14 @@ void App::attempt(const std::string& what, const std::function<void()>& change) 
     change();
   } catch (const std::exception& error) {
     if (releases_) releases_->remove_unnamed();
-    const Generation* serving = runner_.serving();
+    Generation* serving = runner_.serving();
     const std::string message =
         fmt::format("{}{}.\n{}", what, outcome_of_failure(serving, before), error.what());
     log::error("{}", message);
     publish([&](AppStatus& status) {
       status.error = message;
       if (serving) status.start = serving->report();
+      status.patches = serving ? serving->patches().list() : std::vector<Patched>();
       if (status.state == AppState::stopped) return;
       status.state = serving ? AppState::serving : AppState::failed;
     });

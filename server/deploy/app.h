@@ -41,6 +41,7 @@ class App {
   void stop();
   void roll_back();
   void undeploy();
+  Patches::Plan patch(bridge::ClassFiles classes);
 
   // Stops the app and takes no more changes.
   void shut_down();
@@ -58,6 +59,10 @@ class App {
   void run_held_back(const std::string& stamp);
   void unattended(const std::function<void()>& change) const;
 
+  // In app_patching.cpp.
+  void swap(const Patches::Plan& plan);
+  bool follows_in_place(const Source& source);
+
   Turn take_turn();
   Turn take_turn_if_deployed();
   std::optional<Source> look();
@@ -65,7 +70,9 @@ class App {
   void run_source(const Source& source);
   void run_current(const std::string& failure);
   void adopt(int release, const std::string& stamp);
-  void run(int release, const std::function<void()>& commit);
+  enum class Files { latest, earlier };  // Whether a release is a copy of the app's entry.
+  Files files_of(int release);
+  void run(int release, Files files, const std::function<void()>& commit);
   void attempt(const std::string& what, const std::function<void()>& change);
   void forget();
   void publish(const std::function<void(AppStatus&)>& change);

@@ -93,6 +93,7 @@ void App::follow_context(const Source& source) {
 void App::consider(const Source& source) {
   const Releases::Record& record = releases().record();
   if (source.stamp == record.source || source.stamp == refused_ || source.is_arriving()) return;
+  if (follows_in_place(source)) return;
   refused_ = source.stamp;
   attempt(source.label() + " not deployed", [&] {
     if (source.stamp == record.hung) {

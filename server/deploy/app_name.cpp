@@ -53,7 +53,7 @@ std::optional<std::string> app_name_of(std::string_view entry, bool is_folder) {
 void check_app_name(std::string_view name) {
   const std::string_view fault = fault_in_name(name);
   if (fault.empty()) return;
-  throw Failure(Failure::Kind::bad_name,
+  throw Failure(Failure::Kind::bad_input,
                 fmt::format("\"{}\" cannot name an app: {}.", name, fault));
 }
 

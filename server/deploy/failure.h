@@ -9,7 +9,7 @@ namespace cattery::deploy {
 class Failure : public std::runtime_error {
  public:
   enum class Kind {
-    bad_name,
+    bad_input,
     no_such_app,
     wrong_state,
     cannot_start,

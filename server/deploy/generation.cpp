@@ -53,7 +53,11 @@ void Generation::stage(const fs::path& release, std::shared_ptr<bridge::SessionL
   plan.name = name_;
   plan.context_path = context_path_of(name_);
   plan.generation = report_.generation;
-  plan.root = folder_ / "root";
+  plan.root = copy();
+  if (setup_.settings.deploy.development) {
+    const fs::path entry = services_.places.of(name_).entry;
+    if (fs::is_directory(entry)) plan.live_folder = entry;
+  }
   plan.resources = folder_ / "resources";
   plan.temp = folder_ / "tmp";
   plan.sessions = std::move(sessions);
@@ -66,6 +70,7 @@ void Generation::stage(const fs::path& release, std::shared_ptr<bridge::SessionL
     complete_plan(services_, setup_, plan, report_);
     report_.findings = links_.emplace(services_, plan).findings();
   });
+  patches_.emplace(plan.index, services_.host.java_version(), !report_.converted.empty());
   guard_ = std::make_shared<const AddressGuard>(plan.model->context.address_valves);
   app_ = std::make_shared<bridge::HostedApp>(services_.host, std::move(plan));
 }
@@ -146,6 +151,7 @@ void Generation::release() {
   if (hangs) services_.reaper.watch(retired_, app_->loader());
   in_app_.wait();
   unload::Reaper::Loader loader = app_->loader();
+  patches_.reset();
   std::exchange(app_, nullptr)->close();
   if (!hangs) services_.reaper.watch(retired_, std::move(loader));
 }

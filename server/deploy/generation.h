@@ -8,6 +8,7 @@
 
 #include "server/deploy/gate.h"
 #include "server/deploy/link_check.h"
+#include "server/deploy/patches.h"
 #include "server/deploy/services.h"
 #include "server/deploy/setup.h"
 #include "server/deploy/status.h"
@@ -43,6 +44,10 @@ class Generation {
 
   const Start& report() const { return report_; }
   const Setup& setup() const { return setup_; }
+  // Where the release is unpacked.
+  std::filesystem::path copy() const { return folder_ / "root"; }
+  // While it serves.
+  Patches& patches() { return *patches_; }
 
  private:
   void stage(const std::filesystem::path& release, std::shared_ptr<bridge::SessionLedger> sessions);
@@ -54,6 +59,7 @@ class Generation {
   const std::filesystem::path folder_;
   Start report_;
   std::shared_ptr<bridge::HostedApp> app_;
+  std::optional<Patches> patches_;
   std::shared_ptr<const AddressGuard> guard_;
   std::optional<LinkCheck> links_;   // Until it drains.
   std::shared_future<void> in_app_;  // Its start, then its stop.

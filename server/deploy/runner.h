@@ -18,7 +18,7 @@ class Runner {
   Runner(Services& services, std::string app);
 
   // Null if none does.
-  const Generation* serving() const { return serving_.get(); }
+  Generation* serving() const { return serving_.get(); }
   // The same, but any thread may ask.
   std::shared_ptr<bridge::HostedApp> hosted() const { return gate_.app(); }
 

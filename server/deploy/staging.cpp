@@ -73,6 +73,14 @@ void read_app(const Stage& stage, const Setup& setup, bridge::AppPlan& plan, Sta
     report.converted = fmt::format("{}; {}", *reason, done.summary());
     report.warnings.insert(report.warnings.end(), done.warnings.begin(), done.warnings.end());
   }
+  if (!plan.live_folder.empty() && !(context.mounts.empty() && report.converted.empty())) {
+    plan.live_folder.clear();
+    report.warnings.push_back(fmt::format(
+        "deploy.development cannot serve it in place, since {}. Each change reloads it instead.",
+        report.converted.empty() ? "its context file mounts other files into it"
+                                 : "its pages are converted from javax.servlet"));
+  }
+  report.live_folder = plan.live_folder;
 
   descriptor::WebApp model = descriptor::assemble(plan.root, *plan.index, surroundings, context);
   for (const auto& [name, value] : setup.settings.parameters) model.context_params[name] = value;

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <memory>
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -19,8 +20,15 @@ struct Start {
   std::chrono::milliseconds scanning{};
   std::chrono::milliseconds starting{};
   std::string converted;  // Why and how it was converted from javax.servlet, if it was.
+  std::filesystem::path live_folder;  // The user's own, if it is served in place.
   std::vector<std::string> warnings;
   std::shared_ptr<const Findings> findings;  // Of its link check; null if it has none.
+};
+
+// A class whose methods have been swapped.
+struct Patched {
+  std::string name;
+  std::chrono::system_clock::time_point at;
 };
 
 struct AppStatus {
@@ -28,6 +36,7 @@ struct AppStatus {
   std::string path;  // "/" for ROOT.
   AppState state = AppState::starting;
   Start start;        // Of the generation that serves, or last did.
+  std::vector<Patched> patches;  // Of the generation that serves.
   std::string error;  // Why the last change failed, if it did.
 };
 

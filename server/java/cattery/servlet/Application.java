@@ -66,7 +66,7 @@ final class Application {
     Tree model = plan.tree("model");
     settings = new Settings(this, plan);
     registry = new Registry(this, model);
-    pages = new Pages(this, model);
+    pages = new Pages(this, plan);
     errorPages = new ErrorPages(model.trees("error_pages"));
   }
 

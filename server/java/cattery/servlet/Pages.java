@@ -31,12 +31,14 @@ final class Pages {
   private final Tree model;
   private final JspConfigDescriptor config;
   private final Map<ServletHolder, JspServlet> housekept = new ConcurrentHashMap<>();
+  private final boolean inPlace;
   private TagLibraries libraries;
   private volatile boolean used;
 
-  Pages(Application app, Tree model) {
+  Pages(Application app, Tree plan) {
     this.app = app;
-    this.model = model;
+    model = plan.tree("model");
+    inPlace = plan.flag("in_place", false);
     config = model.tree("jsp_config") == null ? null : new PageConfig(model.tree("jsp_config"));
   }
 
@@ -55,6 +57,9 @@ final class Pages {
     ServletHolder jsp = app.registry().servlet(SERVLET);
     if (jsp.source() == null) {
       jsp.setSource(IMPLICIT);
+    }
+    if (inPlace) {
+      jsp.setInitParameter("modificationTestInterval", "0");
     }
     for (Tree declared : model.trees("servlets")) {
       if (declared.text("jsp_file") != null) {
