@@ -6,6 +6,9 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")  # Assertions stay on.
+# The compiler spends its time in library headers, so it reads several sources at once. Names that are
+# local to a file must therefore be unique in its folder.
+set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile each folder's sources in batches")
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()

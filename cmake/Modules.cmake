@@ -1,3 +1,6 @@
+# In a batch, GCC takes each source for a header. clang-tidy reads these options too.
+add_compile_options(-Wno-subobject-linkage -Wno-unknown-warning-option)
+
 add_library(strict INTERFACE)
 target_compile_options(strict INTERFACE -Wall -Wextra -Werror)
 

@@ -45,6 +45,7 @@ loader:
 deploy:
   strategy: overlap        # Or stop-first, for an app that owns a port or a lock.
   check: warn              # Or strict, so that link errors refuse a release; or off.
+  development: false       # Serve a folder in place, and swap its classes as they are compiled.
   start_timeout: 5m        # How long an app may take to start.
   drain_timeout: 30s       # How long requests may take to end on a version that was replaced.
   stop_timeout: 30s        # How long an app may take to stop.

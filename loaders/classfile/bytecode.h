@@ -67,6 +67,7 @@ constexpr std::uint8_t kInvokeinterface = 185;
 constexpr std::uint8_t kNew = 187;
 constexpr std::uint8_t kAthrow = 191;
 constexpr std::uint8_t kCheckcast = 192;
+constexpr std::uint8_t kInstanceof = 193;
 }  // namespace opcode
 
 bool takes_constant(std::uint8_t opcode);

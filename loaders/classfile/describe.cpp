@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <boost/locale/encoding_utf.hpp>
 #include <functional>
 #include <map>
 
@@ -24,7 +25,10 @@ using Layout = std::function<json::value(Cursor&)>;
 
 json::value describe_attribute(const ConstantPool& pool, const Attribute& attribute, int depth);
 
-json::value as_json(std::string_view text) { return json::string(text); }
+json::value as_json(std::string_view text) {
+  return json::string(
+      boost::locale::conv::utf_to_utf<char>(text.data(), text.data() + text.size()));
+}
 
 json::value as_byte(Cursor& in) { return in.reader.u1(); }
 
@@ -87,14 +91,17 @@ json::value as_attributes(Cursor& in) {
 }
 
 json::value as_instructions(Cursor& in) {
+  constexpr std::size_t kLongestShown = 1000;  // The pool has it whole.
   json::array rows;
   for (const Instruction& each : decode(in.reader.bytes(in.reader.u4()))) {
     rows.push_back(json::object{
         {"offset", each.offset},
         {"name", std::string(each.name) + (each.is_wide ? "_w" : "")},
         {"operands", operands_text(each)},
-        {"constant", each.has_constant() ? as_json(constant_text(in.pool, each.operands.front()))
-                                         : json::value()}});
+        {"constant",
+         each.has_constant()
+             ? as_json(constant_text(in.pool, each.operands.front()).substr(0, kLongestShown))
+             : json::value()}});
   }
   return rows;
 }

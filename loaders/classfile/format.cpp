@@ -38,6 +38,19 @@ void check_descriptor(std::string_view descriptor, bool of_method) {
   each_type(descriptor, [](std::string_view) {});
 }
 
+void check_text(std::string_view text) {
+  int due = 0;
+  for (const unsigned char byte : text) {
+    const int ones = std::countl_one(byte);
+    if (byte == 0 || ones > 3 || (ones == 1) != (due > 0)) {
+      due = 1;
+      break;
+    }
+    due = ones == 1 ? due - 1 : std::max(ones - 1, 0);
+  }
+  if (due > 0) throw FormatError("one of its texts is not modified UTF-8");
+}
+
 void check_constant(const ConstantPool& pool, const Constant& constant) {
   Reader reader(constant.data);
   const auto check_name_and_type = [&](bool of_method) {
@@ -45,6 +58,8 @@ void check_constant(const ConstantPool& pool, const Constant& constant) {
     check_descriptor(pool.text(Reader(pair.substr(2)).u2()), of_method);
   };
   switch (constant.tag) {
+    case Tag::utf8:
+      return check_text(constant.data);
     case Tag::class_ref:
     case Tag::string:
     case Tag::name_and_type:

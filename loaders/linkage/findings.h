@@ -22,8 +22,8 @@ class Findings {
     weigh(problem, user, nullptr, guard);
   }
   // The same, where `user` needs a class that cannot be loaded.
-  void add_use_of_failed(const Class& failed, const Class& user, Guard guard) {
-    weigh(*failed.failure, user, &failed, guard);
+  void add_use_of_failed(const Class& failed, const Problem& why, const Class& user, Guard guard) {
+    weigh(why, user, &failed, guard);
   }
   // For a class that cannot be loaded, whether or not anything needs it.
   void add_failure(const Class& type);

@@ -45,6 +45,12 @@ bool rethrows(std::string_view code, std::size_t handler) {
     const auto found = static_cast<std::uint8_t>(code[at]);
     if (found == opcode::kAthrow) return loaded == caught;
     if (found >= opcode::kIreturn && found <= opcode::kReturn) return false;
+    // It picks what to throw again, or the handler has ended and its variable serves another.
+    if (found == opcode::kInstanceof) return false;
+    if (at != handler &&
+        variable_of(code.substr(at), opcode::kAstore, opcode::kAstore0) == caught) {
+      return false;
+    }
     loaded = variable_of(code.substr(at), opcode::kAload, opcode::kAload0);
     at += classfile::instruction_size(code, at);
   }

@@ -13,6 +13,14 @@ bool is_needed(const Declared& method) {
                                                : method.member->is_called_by_app;
 }
 
+// A method that is private to its package is overridden only by way of a class in that package.
+bool is_out_of_reach(const Class& type, const Declared& method) {
+  for (const Class* level = &type; level && level != method.holder; level = level->super) {
+    if (can_override(*level, method) && level->outline.find(method.member->signature)) return false;
+  }
+  return !can_override(type, method);
+}
+
 }  // namespace
 
 void Linker::link_inheritance(const Class& type) {
@@ -34,7 +42,8 @@ void Linker::link_inherited(const Class& type, const Declared& method) {
   const Signature& signature = method.member->signature;
   if (!signature.is_method() || signature.is_initializer()) return;
 
-  const std::vector<Declared> selected = hierarchy_.select(type, signature);
+  const std::vector<Declared> selected =
+      is_out_of_reach(type, method) ? std::vector{method} : hierarchy_.select(type, signature);
   if (may_lack_code) {
     if (const auto problem = selection_problem(type, method, selected)) {
       // The server calls the methods of what a descriptor names, where no check sees it.

@@ -23,6 +23,7 @@ class Linker {
  private:
   std::optional<Problem> reference_problem(const Class& user, const Use& use, const Class& type);
   std::optional<Problem> member_problem(const Class& user, const Use& use, const Class& type);
+  const std::optional<Problem>& handler_problem(const Class& type);
   bool may_access(const Class& user, const Class& named, const Declared& member);
   const Class* nest_host(const Class& type);
 
@@ -38,6 +39,7 @@ class Linker {
   Loading& loading_;
   Findings& findings_;
   Hierarchy hierarchy_;
+  std::map<const Class*, std::optional<Problem>> handler_problems_;
 };
 
 }  // namespace cattery::linkage

@@ -62,6 +62,8 @@ enum class Action : std::uint8_t {
   mention,
   instantiate,
   cast_system_loader,
+  catch_type,
+  implement,  // By a lambda. Its member is the interface's method.
 };
 
 // The handlers around an instruction.

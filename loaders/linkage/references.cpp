@@ -52,11 +52,30 @@ void Linker::link_references(const Class& type) {
           {.kind = Kind::no_class_def_found, .caller = &type, .claim = "uses", .absent = use.type},
           type, use.guard);
     } else if (target->failure) {
-      findings_.add_use_of_failed(*target, type, use.guard);
+      findings_.add_use_of_failed(*target, *target->failure, type, use.guard);
     } else if (const auto problem = reference_problem(type, use, *target)) {
       findings_.add(*problem, type, use.guard);
+    } else if (type.is_own && !target->is_own && use.action < Action::mention) {
+      if (const auto& unlinked = handler_problem(*target)) {
+        findings_.add_use_of_failed(*target, *unlinked, type, use.guard);
+      }
     }
   }
+}
+
+// The verifier loads whatever a class catches, so an absent exception fails all of its methods.
+const std::optional<Problem>& Linker::handler_problem(const Class& type) {
+  const auto [known, is_new] = handler_problems_.try_emplace(&type);
+  for (const Class* level = &type; is_new && level; level = level->super) {
+    for (const Use& use : level->outline.uses) {
+      if (use.action != Action::catch_type || loading_.resolve(*level, use.type)) continue;
+      known->second = {.kind = Kind::no_class_def_found,
+                       .caller = level,
+                       .claim = "catches",
+                       .absent = use.type};
+    }
+  }
+  return known->second;
 }
 
 std::optional<Problem> Linker::reference_problem(const Class& user, const Use& use,
@@ -64,6 +83,13 @@ std::optional<Problem> Linker::reference_problem(const Class& user, const Use& u
   if (!is_accessible(type, user)) {
     return Problem{Kind::illegal_access, &user,
                    "uses " + class_phrase(type.name) + why_inaccessible(type, user), &type};
+  }
+  if (use.action == Action::implement) {
+    if (hierarchy_.resolve_method(type, use.member)) return {};
+    return Problem{Kind::abstract_method, &user,
+                   fmt::format("has a lambda for {}, which {} lacks",
+                               member_phrase(type.name, use.member), place_phrase(type)),
+                   &type, use.member};
   }
   if (use.member.name) return member_problem(user, use, type);
   const Access access = type.access();
@@ -122,7 +148,9 @@ std::optional<Problem> Linker::member_problem(const Class& user, const Use& use,
   if (is_write(use.action) && access.is_final() && !(&holder == &user && use.may_set_final)) {
     return is_now(Kind::illegal_access, "final");
   }
-  if (use.action == Action::invoke_special && access.is_abstract()) {
+  // Within one build, only a bridge method of javac's makes such a call, and it never runs.
+  if (use.action == Action::invoke_special && access.is_abstract() &&
+      holder.source() != user.source()) {
     return is_now(Kind::abstract_method, "abstract");
   }
   if (calls && !use.guard.expects(Kind::abstract_method)) {

@@ -57,7 +57,8 @@ class UseCollector {
   void scan(const classfile::Member& method) {
     const classfile::Code code = classfile::code_of(method);
     for (const classfile::Handler& handler : code.handlers) {
-      if (handler.type != 0) sites_.push_back({handler.type});
+      if (handler.type != 0)
+        sites_.push_back({.constant = handler.type, .action = Action::catch_type});
     }
     const Guards guards(code, pool_);
     const std::string_view bytes = code.instructions;
@@ -108,9 +109,13 @@ class UseCollector {
       case Tag::method_handle:
         return add_handle(reader, site.guard);
       case Tag::dynamic:
-      case Tag::invoke_dynamic:
-        add_bootstrap(reader.u2(), site.guard);
-        return add_types_in(signature(reader.u2()).descriptor, site.guard);
+      case Tag::invoke_dynamic: {
+        const std::uint16_t bootstrap = reader.u2();
+        const Signature call = signature(reader.u2());
+        add_bootstrap(bootstrap, site.guard);
+        add_lambda(bootstraps_[bootstrap], call, site.guard);
+        return add_types_in(call.descriptor, site.guard);
+      }
       default:
         return;
     }
@@ -163,6 +168,21 @@ class UseCollector {
       const Site site{constant, guard};
       if (arguments_.insert(rank_of(site)).second) sites_.push_back(site);
     }
+  }
+
+  // Its call has the name of the interface's method, and returns the interface.
+  void add_lambda(const std::vector<std::uint16_t>& bootstrap, const Signature& call, Guard guard) {
+    if (bootstrap.size() < 2 || tag_of(bootstrap[1]) != Tag::method_type) return;
+    const std::uint16_t factory =
+        Reader(pool_.data(bootstrap[0], Tag::method_handle).substr(1)).u2();
+    const Symbol owner = member_use({.constant = factory, .action = Action::invoke_static}).type;
+    if (owner.text() != "java/lang/invoke/LambdaMetafactory") return;
+    const std::string_view made = classfile::types_in(call.descriptor.text()).back();
+    uses_.push_back(
+        {.type = symbols_.of(classfile::class_in(made)),
+         .member = {call.name, text(Reader(pool_.data(bootstrap[1], Tag::method_type)).u2())},
+         .guard = guard,
+         .action = Action::implement});
   }
 
   Use member_use(const Site& site) {

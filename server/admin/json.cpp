@@ -35,7 +35,8 @@ json::value to_json(const deploy::AppStatus& app) {
   const auto checked = start.findings ? start.findings->view() : deploy::Findings::View();
   json::array patches;
   for (const deploy::Patched& patched : app.patches) {
-    patches.push_back(json::object{{"class", json_text(patched.name)}, {"at", json_time(patched.at)}});
+    patches.push_back(
+        json::object{{"class", json_text(patched.name)}, {"at", json_time(patched.at)}});
   }
   return json::object{
       {"name", json_text(app.name)},

@@ -34,16 +34,16 @@ std::string trace_lines(const bridge::ClassTrace::Batch& batch) {
   constexpr std::array kKinds{"load", "miss", "failure", "unload"};
   std::string lines;
   for (const bridge::ClassEvent& event : batch.events) {
-    lines += trace_line(
-        kKinds.at(static_cast<std::size_t>(event.kind)),
-        {{"generation", event.generation},
-         {"name", json_text(event.name)},
-         {"step", json_text_or_null(event.step ? name_of(*event.step) : "")},
-         {"loader", json_text_or_null(event.place.loader)},
-         {"source", json_text_or_null(event.place.source)},
-         {"duration_us",
-          event.duration ? boost::json::value(event.duration->count()) : boost::json::value()}},
-        event.time);
+    lines +=
+        trace_line(kKinds.at(static_cast<std::size_t>(event.kind)),
+                   {{"generation", event.generation},
+                    {"name", json_text(event.name)},
+                    {"step", json_text_or_null(event.step ? name_of(*event.step) : "")},
+                    {"loader", json_text_or_null(event.place.loader)},
+                    {"source", json_text_or_null(event.place.source)},
+                    {"duration_us", event.duration ? boost::json::value(event.duration->count())
+                                                   : boost::json::value()}},
+                   event.time);
   }
   if (batch.dropped > 0) lines += trace_line("dropped", {{"count", batch.dropped}});
   return lines;

@@ -4,7 +4,6 @@
 #include <mutex>
 
 #include "loaders/delegation/loader.h"
-#include "loaders/delegation/warnings.h"
 #include "server/bridge/jdbc_drivers.h"
 #include "server/bridge/loader_java.h"
 #include "server/bridge/loader_natives.h"
@@ -196,7 +195,6 @@ AppLoader::AppLoader(JNIEnv* env, LoaderTree& tree, const std::string& app, int 
   const LastingLoader& shared = tree.state_->shared(env, settings.shared);
   state_ = std::make_unique<State>(
       app, std::make_shared<delegation::Loader>(std::move(index), settings.policy, shared.logic));
-  state_->warnings = delegation::class_path_warnings(*state_->logic);
 
   jmethodID create = State::method(
       env, "<init>", "(JLjava/lang/String;I[Ljava/lang/String;Ljava/lang/ClassLoader;)V");

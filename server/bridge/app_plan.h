@@ -22,7 +22,7 @@ struct AppPlan {
   std::string name;          // "ROOT", "shop" or "a#b".
   std::string context_path;  // "", "/shop" or "/a/b"; not URL-encoded.
   int generation = 0;
-  std::filesystem::path root;       // The unpacked WAR.
+  std::filesystem::path root;  // The unpacked WAR.
   // The user's own folder, if its pages and plain files are served in place of those in `root`.
   std::filesystem::path live_folder;
   std::filesystem::path resources;  // Its jars' META-INF/resources, unpacked into one tree.

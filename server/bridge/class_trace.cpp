@@ -135,7 +135,8 @@ delegation::Answer trace_search(JNIEnv* env, jobject loader, const std::string& 
   const auto end_with = [&](ClassEvent::Kind kind) {
     event.kind = kind;
     event.time = std::chrono::system_clock::now();
-    event.duration = duration_cast<std::chrono::microseconds>(std::chrono::steady_clock::now() - began);
+    event.duration =
+        duration_cast<std::chrono::microseconds>(std::chrono::steady_clock::now() - began);
   };
   delegation::Answer answer;
   try {

@@ -50,7 +50,7 @@ class HostedApp {
   HostedApp(Host& host, AppPlan plan);
   ~HostedApp();
 
-  // Runs the app's code on this thread, and returns the warnings about its class path. Throws
+  // Runs the app's code on this thread, and returns the warnings about its JDBC drivers. Throws
   // std::runtime_error; the later steps are still due then.
   std::vector<std::string> start();
 

@@ -20,9 +20,10 @@ using core::Object;
 Object class_to_swap(const Object& loader, const std::string& name) {
   Object type;
   try {
-    type = Object::class_named("java.lang.Class")
-               .call_static("forName", "(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;",
-                            Object::of_text(name), false, loader);
+    type =
+        Object::class_named("java.lang.Class")
+            .call_static("forName", "(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;",
+                         Object::of_text(name), false, loader);
   } catch (const core::JavaError& error) {
     throw std::runtime_error(fmt::format("{} cannot be loaded: {}", name, error.what()));
   }

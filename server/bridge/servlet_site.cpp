@@ -9,8 +9,9 @@ namespace cattery::bridge {
 using mapping::Match;
 
 ServletSite::ServletSite(const AppPlan& plan)
-    : files_(mapping::WebRoot(plan.live_folder.empty() ? plan.root : plan.live_folder, plan.resources), plan.context_path,
-             plan.model->mime_mappings),
+    : files_(
+          mapping::WebRoot(plan.live_folder.empty() ? plan.root : plan.live_folder, plan.resources),
+          plan.context_path, plan.model->mime_mappings),
       welcome_files_(plan.model->welcome_files),
       has_error_pages_(!plan.model->error_pages.empty()) {}
 

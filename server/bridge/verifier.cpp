@@ -10,6 +10,7 @@
 #include "server/bridge/loader_natives.h"
 #include "server/core/calls.h"
 #include "server/core/object.h"
+#include "server/core/tool_interface.h"
 
 namespace cattery::bridge {
 namespace {
@@ -35,16 +36,19 @@ Object bare_shell(const delegation::Loader& loader) {
 
 // What the JVM throws; empty if nothing.
 std::string try_linking(const Object& shell, const std::string& name) {
+  Object type;
   try {
-    const Object type =
-        shell.call("loadClass", "(Ljava/lang/String;)Ljava/lang/Class;", Object::of_text(name));
+    type = shell.call("loadClass", "(Ljava/lang/String;)Ljava/lang/Class;", Object::of_text(name));
     // HotSpot links a class before it lists its fields.
     if (type.call("getClassLoader", "()Ljava/lang/ClassLoader;") == shell) {
       type.call("getFields", "()[Ljava/lang/reflect/Field;");
     }
     return "";
   } catch (const core::JavaError& error) {
-    return error.what();
+    // Listing the fields also loads their types, which a run need not do.
+    jint status = 0;
+    if (type) core::jvmti()->GetClassStatus(static_cast<jclass>(type.get()), &status);
+    return (status & JVMTI_CLASS_STATUS_PREPARED) != 0 ? "" : error.what();
   }
 }
 
@@ -60,6 +64,15 @@ std::string gist_of(const std::string& thrown) {
     gist += line;
   }
   return gist;
+}
+
+// A library's class that needs an absent one is mostly never used.
+std::optional<Kind> kind_of_rejection(const std::string& thrown, bool is_own) {
+  if (thrown.starts_with("java.lang.VerifyError:")) return Kind::verify;
+  if (thrown.starts_with("java.lang.ClassFormatError:")) return Kind::class_format;
+  const bool lacks_class = thrown.starts_with("java.lang.NoClassDefFoundError:") &&
+                           thrown.find("(wrong name:") == std::string::npos;
+  return is_own && lacks_class ? std::optional(Kind::no_class_def_found) : std::nullopt;
 }
 
 bool is_already_found(const linkage::Report& report, Kind kind, const std::string& name,
@@ -87,6 +100,10 @@ class Rejections {
     finding.severity = severity;
     finding.caller_source = finding.target_source = source;
     finding.message = fmt::format("The JVM rejects {} in {}: {}.", name, source, gist_of(thrown));
+    if (kind == Kind::no_class_def_found) {
+      finding.fix = "Verifying it needs that class, even inside a try. Add its jar.";
+      return;
+    }
     finding.fix = kind == Kind::verify
                       ? "Compile it against the jars that it is deployed with, and update any tool "
                         "that rewrites its bytecode."
@@ -124,13 +141,11 @@ void verify(const delegation::Loader& app, const std::vector<std::string>& named
       }
       const std::string name = delegation::class_of_path(entry.path);
       const std::string thrown = try_linking(shell, name);
-      const bool is_verify = thrown.starts_with("java.lang.VerifyError:");
-      if (!is_verify && !thrown.starts_with("java.lang.ClassFormatError:")) continue;
-      const Kind kind = is_verify ? Kind::verify : Kind::class_format;
-      if (is_already_found(report, kind, name, source->name())) continue;
       const bool is_own = source->role() == classpath::Source::Role::classes ||
                           std::ranges::count(named_classes, name) > 0;
-      rejections.add(kind, is_own ? Severity::error : Severity::warning, name, source->name(),
+      const std::optional<Kind> kind = kind_of_rejection(thrown, is_own);
+      if (!kind || is_already_found(report, *kind, name, source->name())) continue;
+      rejections.add(*kind, is_own ? Severity::error : Severity::warning, name, source->name(),
                      thrown);
     }
   }

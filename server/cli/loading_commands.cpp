@@ -110,7 +110,8 @@ std::string show_event(const Json& event) {
 }
 
 void add_trace(RemoteCommands& commands) {
-  CLI::App* command = commands.add("trace", "Follow an app's class loads and unloads, until Ctrl-C");
+  CLI::App* command =
+      commands.add("trace", "Follow an app's class loads and unloads, until Ctrl-C");
   commands.name_app(command)->required();
   command->callback([&commands] {
     commands.server().follow({"apps", commands.app(), "trace"}, [&](const Json& event) {
@@ -126,10 +127,9 @@ void add_trace(RemoteCommands& commands) {
 }  // namespace
 
 void add_loading_commands(RemoteCommands& commands) {
-  CLI::App* classes =
-      commands.add("classes", "List the classes that an app has loaded", show_classes, [&commands] {
-        return commands.server().call("GET", {"apps", commands.app(), "classes"});
-      });
+  CLI::App* classes = commands.add(
+      "classes", "List the classes that an app has loaded", show_classes,
+      [&commands] { return commands.server().call("GET", {"apps", commands.app(), "classes"}); });
   commands.name_app(classes)->required();
   add_why(commands);
   add_trace(commands);

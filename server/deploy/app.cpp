@@ -84,7 +84,10 @@ void App::stop() {
   const Turn turn = take_turn_if_deployed();
   held_back_.clear();
   runner_.stop();
-  publish([](AppStatus& status) { status.state = AppState::stopped; status.patches.clear(); });
+  publish([](AppStatus& status) {
+    status.state = AppState::stopped;
+    status.patches.clear();
+  });
   log::info("{} is stopped.", name_);
 }
 
@@ -97,8 +100,9 @@ void App::roll_back() {
   // An entry that was refused must not undo this later. One that nobody has seen yet is still due.
   const Releases::Record record = releases_->record();
   const std::string dealt_with = refused_.empty() ? record.source : refused_;
-  attempt(name_ + " not rolled back",
-          [&] { run(record.previous, files_of(record.previous), [&] { releases_->roll_back(dealt_with); }); });
+  attempt(name_ + " not rolled back", [&] {
+    run(record.previous, files_of(record.previous), [&] { releases_->roll_back(dealt_with); });
+  });
   held_back_.clear();
 }
 

@@ -95,7 +95,6 @@ void Generation::start() {
     in_app_.get();
   });
   report_.at = std::chrono::system_clock::now();
-  if (setup_.settings.deploy.check == config::Check::off) return;
   std::ranges::move(*warnings, std::back_inserter(report_.warnings));
 }
 

@@ -24,7 +24,8 @@ class Gatherer {
 
   void take_entry(const fs::path& name, std::uint64_t size, const auto& read) {
     // macOS packs a file's attributes as ._NAME.
-    if (name.filename().string().starts_with("._") || name.filename() == "module-info.class") return;
+    if (name.filename().string().starts_with("._") || name.filename() == "module-info.class")
+      return;
     if (name.extension() != ".class") return into_.others.push_back(name);
     take_class(fmt::format("{} in {}", name.string(), label_), size, read);
   }

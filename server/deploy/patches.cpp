@@ -19,7 +19,8 @@ Patches::Plan Patches::compare(bridge::ClassFiles classes) const {
     try {
       compare_class(name, std::move(bytes), plan);
     } catch (const classfile::FormatError& error) {
-      plan.obstacles.push_back(fmt::format("{} is not a sound class file: {}.", name, error.what()));
+      plan.obstacles.push_back(
+          fmt::format("{} is not a sound class file: {}.", name, error.what()));
     }
   }
   return plan;
@@ -31,9 +32,9 @@ void Patches::compare_class(const std::string& name, std::string bytes, Plan& pl
     return plan.obstacles.push_back(name + " is no class of this app, and a patch cannot add one.");
   }
   if (converts_) {
-    bytes = migration::convert_content(released->path, bytes, migration::Audience::app,
-                                       plan.cautions)
-                .value_or(bytes);
+    bytes =
+        migration::convert_content(released->path, bytes, migration::Audience::app, plan.cautions)
+            .value_or(bytes);
   }
   const std::string running = patched_.contains(name) ? patched_.at(name).bytes : released->read();
   if (bytes == running) return plan.unchanged.push_back(name);
@@ -49,9 +50,8 @@ void Patches::compare_class(const std::string& name, std::string bytes, Plan& pl
     return plan.obstacles.push_back(fmt::format("{} {}.", name, fmt::join(obstacles, "; ")));
   }
   if (const auto parts = linkage::changes_read_once(before, after); !parts.empty()) {
-    plan.cautions.push_back(
-        fmt::format("{} changes {}, which a running app does not use again.", name,
-                    fmt::join(parts, " and ")));
+    plan.cautions.push_back(fmt::format("{} changes {}, which a running app does not use again.",
+                                        name, fmt::join(parts, " and ")));
   }
   plan.changed.emplace(name, std::move(bytes));
 }

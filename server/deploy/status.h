@@ -1,8 +1,8 @@
 #pragma once
 
 #include <chrono>
-#include <memory>
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -19,7 +19,7 @@ struct Start {
   std::chrono::milliseconds unpacking{};
   std::chrono::milliseconds scanning{};
   std::chrono::milliseconds starting{};
-  std::string converted;  // Why and how it was converted from javax.servlet, if it was.
+  std::string converted;              // Why and how it was converted from javax.servlet, if it was.
   std::filesystem::path live_folder;  // The user's own, if it is served in place.
   std::vector<std::string> warnings;
   std::shared_ptr<const Findings> findings;  // Of its link check; null if it has none.
@@ -35,9 +35,9 @@ struct AppStatus {
   std::string name;
   std::string path;  // "/" for ROOT.
   AppState state = AppState::starting;
-  Start start;        // Of the generation that serves, or last did.
+  Start start;                   // Of the generation that serves, or last did.
   std::vector<Patched> patches;  // Of the generation that serves.
-  std::string error;  // Why the last change failed, if it did.
+  std::string error;             // Why the last change failed, if it did.
 };
 
 }  // namespace cattery::deploy

@@ -88,10 +88,10 @@ ClientResponse fetch(const ClientRequest& request) {
     return {static_cast<int>(parser.get().result_int()), std::move(parser.get().body())};
   } catch (const boost::system::system_error& error) {
     if (has_begun) {
-      throw std::runtime_error(
-          fmt::format("The answer from {} was cut off: {}. The server has ended, or waited too long "
-                      "for it to be read.",
-                      request.base_url, error.code().message()));
+      throw std::runtime_error(fmt::format(
+          "The answer from {} was cut off: {}. The server has ended, or waited too long "
+          "for it to be read.",
+          request.base_url, error.code().message()));
     }
     throw std::runtime_error(fmt::format("No answer came from {}: {}. Is the server running?",
                                          request.base_url, error.code().message()));

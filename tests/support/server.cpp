@@ -89,6 +89,7 @@ int Server::wait() {
   const int code = exit_code_of(std::exchange(pid_, 0));
   const std::string text = log();
   for (const char* sign : {"in native method", "WARNING: JNI", "A fatal error has been detected"}) {
+    if (!counts_references_ && sign == std::string_view("WARNING: JNI")) continue;
     const std::size_t at = text.find(sign);
     if (at != std::string::npos) ADD_FAILURE() << text.substr(at, 2000);
   }

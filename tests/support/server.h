@@ -34,6 +34,8 @@ class Server {
   // Writes conf/cattery.yaml. The listen addresses are added, so `yaml` writes any keys of `http`
   // and `admin` in block style.
   Server& configure(std::string_view yaml);
+  // The JDK's own agents hold more than -Xcheck:jni likes.
+  void allow_many_local_references() { counts_references_ = false; }
   // Returns once it listens. `environment` holds NAME=value.
   Server& launch(std::vector<std::string> environment = {});
   // Returns once /readyz answers 200.
@@ -70,6 +72,7 @@ class Server {
  private:
   TempDir home_;
   TempDir output_;
+  bool counts_references_ = true;
   pid_t pid_ = 0;
   std::uint16_t port_ = 0;
   std::uint16_t https_port_ = 0;

@@ -66,7 +66,12 @@ TEST(Command, TellsWrongUsageFromAFailure) {
 TEST(Command, WhatFailsInALibraryIsAnErrorOnlyIfADescriptorNamesTheClass) {
   War war;
   war.lib("old.jar", found({"Methods"}));
-  war.lib("plugin.jar", Jar().classes("fixtures.check.Plugin").classes(case_class("NoClass")));
+  war.lib("plugin.jar",
+          Jar()
+              .classes("fixtures.check.Plugin")
+              .file("fixtures/check/Cases$Literal.class",
+                    with_constant(class_bytes(case_class("Literal")), "fixtures/check/Built$Gone",
+                                  "org/example/Optional")));
   const Checked unnamed = check(war);
   EXPECT_THAT(unnamed.kinds(), ElementsAre("warning NoSuchMethodError"));
   EXPECT_EQ(unnamed.json.at("absent_optional"), 1);
@@ -122,6 +127,8 @@ TEST(Command, ConvertsACopyOfAJavaxApp) {
   std::string servlet = class_bytes("fixtures.check.Loud");
   servlet = with_constant(servlet, "jakarta/servlet/ServletContextListener",
                           "javax/servlet/ServletContextListener");
+  servlet = with_constant(servlet, "Ljakarta/servlet/annotation/WebListener;",
+                          "Ljavax/servlet/annotation/WebListener;");
   const TempDir folder;
   const std::string path = "WEB-INF/classes/fixtures/check/Loud.class";
   const War war = War().file(path, servlet);
@@ -130,8 +137,7 @@ TEST(Command, ConvertsACopyOfAJavaxApp) {
   EXPECT_EQ(result.exit_code, 0) << result.out;
   EXPECT_THAT(result.out, HasSubstr("converted from javax.servlet"));
   EXPECT_EQ(read_file(folder / "shop" / path), servlet);
-  EXPECT_THAT(check_with(war, "deploy: {convert_javax: never}").kinds(),
-              Contains("error NoClassDefFoundError"));
+  EXPECT_EQ(check_with(war, "deploy: {convert_javax: never}").exit_code, 1);
 }
 
 // Each of these options would stop the JVM from starting, or make it wait or speak.

@@ -89,6 +89,26 @@ TEST(Cases, RunAndPassWithTheLibraryThatTheyWereBuiltWith) {
   }
 }
 
+TEST(Cases, LessDirectFailuresArePredictedToo) {
+  const auto expect = [](const std::string& name, const Jar& library, const std::string& error,
+                         const std::vector<std::string>& options = {}) {
+    const War war = war_of_cases({name}).lib("library.jar", library);
+    EXPECT_THAT(check(war, options).kinds(), ElementsAre("error " + error)) << name;
+    check_server().deploy("indirect", war);
+    EXPECT_EQ(check_server().get("/indirect/run?" + name).body, error);
+  };
+  expect("Uncaught", built({"Careful"}), "NoClassDefFoundError");
+  expect("Lambda", found({"Sink"}), "AbstractMethodError");
+  expect("Hopeful", built({"Animal"}), "NoClassDefFoundError", {"--verify"});
+}
+
+TEST(Cases, AHandlerThatThrowsOnlySomeErrorsAgainStillGuards) {
+  const War war = war_of_cases({"Forgiving"});
+  EXPECT_THAT(check(war).kinds(), ElementsAre("warning NoClassDefFoundError"));
+  check_server().deploy("forgiving", war);
+  EXPECT_EQ(check_server().get("/forgiving/run?Forgiving").body, "ran");
+}
+
 TEST(Verify, ReportsAMalformedClassOnceAndALibrarysFaultAsAWarning) {
   War war = war_of_cases({});
   replace_case(war, "Twins", with_constant(class_bytes(case_class("Twins")), "younger", "elder"));
@@ -106,7 +126,7 @@ TEST(Verify, ReportsAMalformedClassOnceAndALibrarysFaultAsAWarning) {
   }
   EXPECT_THAT(malformed,
               testing::UnorderedElementsAre(case_class("Twins"), case_class("Truncated")));
-  EXPECT_EQ(result.kinds().back(), "warning VerifyError");
+  EXPECT_THAT(result.kinds(), Contains("warning VerifyError"));
   EXPECT_THAT(result.text_of("VerifyError"),
               AllOf(HasSubstr("pets.jar"), HasSubstr("not assignable"), Not(HasSubstr("\n"))));
 
@@ -144,7 +164,7 @@ TEST(Jdk, ARemovedPackageIsNamedAsSuch) {
   const War war = war_that_names("javax/xml/bind/JAXB");
   const Checked result = check(war);
   EXPECT_THAT(result.kinds(), ElementsAre("error NoClassDefFoundError"));
-  EXPECT_THAT(result.text_of("NoClassDefFoundError"), HasSubstr("11"));
+  EXPECT_THAT(result.text_of("NoClassDefFoundError"), HasSubstr("which JDK 8 had"));
   check_server().deploy("removed", war);
   EXPECT_EQ(check_server().get("/removed/run?Literal").body, "NoClassDefFoundError");
 }

@@ -91,7 +91,10 @@ TEST(Delegation, TheServersOwnClassesAreInvisible) {
 
 TEST(Delegation, JarsGoByNameAndDuplicatesAreReported) {
   const Jar jar = blanks({"dup.Thing"});
-  const App app("duplicates", probe_war().lib("b.jar", jar).lib("a.jar", jar));
+  const App app("duplicates",
+                probe_war()
+                    .lib("b.jar", Jar().file("dup/Thing.class", blank_class("dup.Other")))
+                    .lib("a.jar", jar));
   EXPECT_THAT(app.ask("Classes.origin", "dup.Thing"), EndsWith("/WEB-INF/lib/a.jar"));
   EXPECT_TRUE(shared_server().logs("WEB-INF/lib/a.jar and WEB-INF/lib/b.jar both hold dup.Thing"));
 }

@@ -36,7 +36,8 @@ class Trace {
     std::istringstream lines(text());
     for (std::string line; std::getline(lines, line) && !lines.eof();) {
       boost::json::value event = boost::json::parse(line);
-      if (event.at("event") == kind && words_of(event, {"name"}).ends_with(name)) {
+      if (event.at("event") == boost::json::string(kind) &&
+          words_of(event, {"name"}).ends_with(name)) {
         found.push_back(std::move(event));
       }
     }
@@ -74,8 +75,8 @@ TEST(Trace, ShowsEachLoadWithItsStepAndSource) {
   const Trace trace("traced");
   const Trace for_people("traced", shared_server(), false);
   other.ask("Classes.load", "own.Late");
-  for (const char* name : {"own.Thing", "own.Thing", "java.sql.Ref", "lib.Thing", "own.Absent",
-                           "own.Broken"}) {
+  for (const char* name :
+       {"own.Thing", "own.Thing", "java.sql.Ref", "lib.Thing", "own.Absent", "own.Broken"}) {
     app.ask("Classes.load", name);
   }
   const std::string proxy = app.ask("Making.proxy");
@@ -89,8 +90,9 @@ TEST(Trace, ShowsEachLoadWithItsStepAndSource) {
   EXPECT_EQ(trace.await("load", proxy), "1 null app null");
   EXPECT_THAT(trace.events("load", "own.Late"), testing::IsEmpty());
   EXPECT_TRUE(eventually([&] { return for_people.text().find(proxy) != std::string::npos; }));
-  EXPECT_THAT(for_people.text(),
-              ContainsRegex("\n[0-9:.]{15} +1  load +self +[0-9.]+  own.Thing  WEB-INF/lib/own.jar"));
+  EXPECT_THAT(
+      for_people.text(),
+      ContainsRegex("\n[0-9:.]{15} +1  load +self +[0-9.]+  own.Thing  WEB-INF/lib/own.jar"));
 
   EXPECT_EQ(app.ask("Making.logByLoading", "own.Late"), "1");
   EXPECT_EQ(trace.await("load", "own.Late"), "1 self app WEB-INF/lib/own.jar");
@@ -112,18 +114,22 @@ TEST(Trace, FollowsARedeployAndTellsOfEachUnload) {
 }
 
 TEST(Trace, TellsOfAPageThatIsReplacedWhileItsAppLives) {
-  const App app("paged", traced_war().file("a.jsp", "first").web_xml(R"(
+  const App app("paged", traced_war()
+                             .file("a.jsp", "first")
+                             .web_xml(R"(
     <servlet>
       <servlet-name>jsp</servlet-name>
       <servlet-class>org.apache.jasper.servlet.JspServlet</servlet-class>
       <init-param><param-name>modificationTestInterval</param-name><param-value>0</param-value></init-param>
-    </servlet>)").file("edit.jsp", R"(<%
+    </servlet>)")
+                             .file("edit.jsp", R"(<%
       java.io.File source = new java.io.File(application.getRealPath("/a.jsp"));
       java.nio.file.Files.writeString(source.toPath(), "second");
       source.setLastModified(System.currentTimeMillis() + 5000); %>)"));
   const Trace trace("paged");
   EXPECT_EQ(shared_server().get("/paged/a.jsp").body, "first");
-  EXPECT_THAT(trace.await("load", "a_jsp"), HasSubstr("1 null org.apache.jasper.servlet.JasperLoader /"));
+  EXPECT_THAT(trace.await("load", "a_jsp"),
+              HasSubstr("1 null org.apache.jasper.servlet.JasperLoader /"));
   EXPECT_THAT(shared_server().admin("GET", "/api/apps/paged/classes").body, HasSubstr("a_jsp"));
   shared_server().get("/paged/edit.jsp");
   EXPECT_EQ(shared_server().get("/paged/a.jsp").body, "second");

@@ -109,7 +109,9 @@ TEST(Why, WhatNobodyHasIsAFailureWithAReason) {
   const App app("lacking", crowded_war());
   const CommandResult absent = command({"why", "lacking", "Part"});
   EXPECT_EQ(absent.exit_code, 1);
-  EXPECT_THAT(absent.out, HasSubstr("nor the JDK has Part. Did you mean own.Thing$Part?"));
+  EXPECT_THAT(
+      absent.out,
+      HasSubstr("nor the JDK has Part. Did you mean jakarta.servlet.http.Part or own.Thing$Part?"));
 
   const Response hidden =
       shared_server().admin("GET", "/api/apps/lacking/classes/org.apache.jasper.JspC");
@@ -134,12 +136,12 @@ TEST(Classes, ListsEachWithItsSourceAndState) {
   const std::string proxy = app.ask("Making.proxy");
 
   const auto listed = each(classes_of("listed"), {"name", "state", "source"});
-  EXPECT_THAT(listed, testing::IsSupersetOf<std::string>(
-                          {"own.Thing loaded WEB-INF/lib/a.jar",
-                           "one.Thing linked WEB-INF/lib/a.jar",
-                           "both.Thing initialised WEB-INF/lib/a.jar",
-                           "fixtures.loading.Making$Doomed failed WEB-INF/classes",
-                           proxy + " initialised null"}));
+  EXPECT_THAT(
+      listed,
+      testing::IsSupersetOf<std::string>(
+          {"own.Thing loaded WEB-INF/lib/a.jar", "one.Thing linked WEB-INF/lib/a.jar",
+           "both.Thing initialised WEB-INF/lib/a.jar",
+           "fixtures.loading.Making$Doomed failed WEB-INF/classes", proxy + " initialised null"}));
   EXPECT_THAT(listed, Not(Contains(StartsWith("lib.Thing"))));
   EXPECT_THAT(listed, Not(Contains(StartsWith("own.Thing$Part"))));
   EXPECT_THAT(command({"classes", "listed"}).out,

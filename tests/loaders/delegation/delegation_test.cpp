@@ -1,7 +1,6 @@
 #include <gmock/gmock.h>
 
 #include "loaders/delegation/loader.h"
-#include "loaders/delegation/warnings.h"
 #include "tests/support/archives.h"
 #include "tests/support/files.h"
 
@@ -12,9 +11,7 @@ using classpath::ClassPathIndex;
 using classpath::ResourceEntry;
 using test::Jar;
 using test::War;
-using testing::AllOf;
 using testing::ElementsAre;
-using testing::HasSubstr;
 using testing::IsEmpty;
 using Texts = std::vector<std::string>;
 
@@ -172,35 +169,6 @@ TEST_F(Delegation, AServiceFileOfHiddenProvidersIsHidden) {
   const Jar lib = holding({file}, "# The driver\r\n org.h2.Driver # only one\r\n");
   EXPECT_EQ(contents(app(cart_, {.hidden = {"org.h2"}}, lib), file).size(), 1);
   EXPECT_EQ(contents(app(cart_, {.hidden = {"org.other"}}, lib), file).size(), 2);
-}
-
-TEST_F(Delegation, WarnsOnceOfABundledServletApi) {
-  const Jar api = holding({"jakarta/servlet/Servlet.class"});
-  const Jar jstl = holding({"jakarta/servlet/jsp/jstl/Config.class"});
-  EXPECT_THAT(
-      class_path_warnings(app(War().lib("a.jar", api).lib("b.jar", api).lib("c.jar", jstl))),
-      ElementsAre(HasSubstr("Servlet API in WEB-INF/lib/a.jar, WEB-INF/lib/b.jar is")));
-}
-
-TEST_F(Delegation, WarnsOncePerPairOfJarsWithTheSameClasses) {
-  const Jar twin = holding({"a/A.class", "a/B.class", "module-info.class", "LICENSE"});
-  const Jar other = holding({"module-info.class", "LICENSE"});
-  EXPECT_THAT(
-      class_path_warnings(app(War().lib("1.jar", twin).lib("2.jar", twin).lib("3.jar", other))),
-      ElementsAre(HasSubstr("WEB-INF/lib/1.jar and WEB-INF/lib/2.jar both hold 2 classes, "
-                            "such as a.A; the app gets the copy in WEB-INF/lib/1.jar")));
-}
-
-TEST_F(Delegation, ExplainsASplitWithTheSharedLoader) {
-  const Jar both = holding({"shop/Cart.class"});
-  EXPECT_THAT(class_path_warnings(app(cart_, {}, both)),
-              ElementsAre(HasSubstr("gets the copy in WEB-INF/classes")));
-  EXPECT_THAT(class_path_warnings(app(cart_, kParentFirst, both)),
-              ElementsAre(HasSubstr("lib.jar. Shared libraries")));
-  EXPECT_THAT(class_path_warnings(app(cart_, {.hidden = {"shop"}}, both)), IsEmpty());
-  EXPECT_THAT(
-      class_path_warnings(app(cart_, {}, holding({"META-INF/services/shop.Cart"}))),
-      ElementsAre(AllOf(HasSubstr("lib.jar provides shop.Cart"), HasSubstr("WEB-INF/classes"))));
 }
 
 }  // namespace

@@ -98,7 +98,8 @@ TEST_F(Explain, TheJdksClassesComeFirstAndItsResourcesWithTheParents) {
   EXPECT_EQ(why("log.xml").step, Step::self);
   const Explanation found = why("log.xml", {.order = Order::parent_first});
   EXPECT_EQ(found.step, Step::parent);
-  EXPECT_EQ(found.winner, (Place{"system", "jrt:/base"}));
+  EXPECT_EQ(found.winner->loader, "shared");
+  EXPECT_EQ(found.shadowed.at(0).place, (Place{"system", "jrt:/base"}));
   EXPECT_EQ(found.stages.at(2).outcome, Explanation::Outcome::skipped);
   EXPECT_EQ(found.stages.at(4).step, Step::self);
 }
@@ -106,7 +107,8 @@ TEST_F(Explain, TheJdksClassesComeFirstAndItsResourcesWithTheParents) {
 TEST_F(Explain, AGeneratedClassShadowsItsFile) {
   jvm_.noted = Place{"app", ""};
   EXPECT_EQ(why("shop.Cart").step, Step::loaded);
-  EXPECT_EQ(copies("shop.Cart").at(1), "app: a class of that name was defined before it was asked for");
+  EXPECT_EQ(copies("shop.Cart").at(1),
+            "app: a class of that name was defined before it was asked for");
 }
 
 }  // namespace
