@@ -1,0 +1,1 @@
+"""Each workload takes the settings, and adds its figures to the results."""
