@@ -1,15 +1,13 @@
 package bench;
 
 import java.nio.file.Path;
-import org.apache.catalina.Context;
 import org.apache.catalina.LifecycleException;
 import org.apache.catalina.connector.Connector;
-import org.apache.catalina.servlets.DefaultServlet;
 import org.apache.catalina.startup.Tomcat;
 
 /**
- * Serves HOME/webapps/bench.war on a free loopback port, with no access log and no JSP. With
- * MANAGER_PASSWORD in the environment, it waits for apps to come through its manager.
+ * The Tomcat of bench/soak, on a free loopback port. It waits for apps to come through its manager,
+ * whose password is MANAGER_PASSWORD in the environment.
  */
 public final class TomcatMain {
   private TomcatMain() {}
@@ -24,15 +22,7 @@ public final class TomcatMain {
     // By default it closes a connection after 100 requests, which Cattery does not do.
     connector.setProperty("maxKeepAliveRequests", "-1");
 
-    String password = System.getenv("MANAGER_PASSWORD");
-    if (password != null) {
-      ManagedTomcat.equip(tomcat, password);
-    } else {
-      tomcat.setAddDefaultWebXmlToWebapp(false);
-      Context context = tomcat.addWebapp("/bench", home.resolve("webapps/bench.war").toString());
-      Tomcat.addServlet(context, "default", new DefaultServlet());
-      context.addServletMappingDecoded("/", "default");
-    }
+    ManagedTomcat.equip(tomcat, System.getenv("MANAGER_PASSWORD"));
 
     tomcat.start();
     System.out.println("Serving http://127.0.0.1:" + connector.getLocalPort());
