@@ -19,6 +19,16 @@ def cpu_seconds(pid: int) -> float:
     return time.clock_gettime(~pid << 3 | 2)  # The clock that clock_getcpuclockid(3) names.
 
 
+def compiler_seconds(pid: int) -> float:
+    """The CPU time of HotSpot's compiler threads that are alive."""
+    nanoseconds = 0
+    for thread in Path(f"/proc/{pid}/task").iterdir():
+        with suppress(OSError):
+            if b" CompilerThre" in (thread / "comm").read_bytes():
+                nanoseconds += int((thread / "schedstat").read_text().split()[0])
+    return nanoseconds / 1e9
+
+
 def resident_mb(pid: int) -> float:
     return _status_mb(pid, "VmRSS")
 

@@ -1,13 +1,18 @@
 """Prints the results."""
 
 from .goals import GOALS
-from .results import Results, number
+from .results import COMPILING, Results, number
+
+WARM_PERCENT = 5
 
 
 def print_table(results: Results, table: str) -> None:
     print(f"\n{table}")
     for figure, rows in results.tables[table].items():
         medians = results.medians(table, figure)
+        if figure == COMPILING:
+            _warn_if_cold(medians)
+            continue
         first = next(iter(rows))
         compared = first in ("cattery", "usual") and len(rows) > 1
         heading = f"{'/ ' + first:>11}" if compared else ""
@@ -17,6 +22,12 @@ def print_table(results: Results, table: str) -> None:
             has_ratio = compared and row != first and medians[first] > 0
             ratio = f"{medians[row] / medians[first]:.2f}" if has_ratio else ""
             print(f"    {row:<34}{number(medians[row]):>9}{spread:>22}{ratio:>11}".rstrip())
+
+
+def _warn_if_cold(compiling: dict[str, float]) -> None:
+    for server, percent in compiling.items():
+        if percent > WARM_PERCENT:
+            print(f"    {server} is not warm: {percent:.0f}% of that is the JIT. Raise --warmup.")
 
 
 def print_goals(results: Results) -> bool:

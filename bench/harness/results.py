@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 CPU = "CPU per request, µs"
+COMPILING = "of which compiling, %"
 THROUGHPUT = "requests a second"
 P99 = "p99, ms"
 QUICK_P99 = "p99 of quick requests, ms"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
-from .. import client, wars
+from .. import client, process, wars
 from .. import results as r
 from ..cattery import Cattery
 from ..client import Probe
@@ -61,10 +61,16 @@ def _takes(server: Server, name: str) -> bool:
 
 
 def _cost(server: Server, path: str, seconds: int) -> dict[str, float]:
-    before = server.cpu_seconds()
+    cpu, compiling = server.cpu_seconds(), process.compiler_seconds(server.pid)
     load = client.load(server.port, path, server.settings.connections, seconds)
-    cpu = (server.cpu_seconds() - before) / load.requests
-    return {r.CPU: cpu * 1e6, r.THROUGHPUT: load.per_second, r.P99: load.p99_ms}
+    cpu = server.cpu_seconds() - cpu
+    compiling = max(0, process.compiler_seconds(server.pid) - compiling)
+    return {
+        r.CPU: cpu / load.requests * 1e6,
+        r.COMPILING: compiling / cpu * 100,
+        r.THROUGHPUT: load.per_second,
+        r.P99: load.p99_ms,
+    }
 
 
 def _beside_blocking(server: Server, path: str, seconds: int) -> dict[str, float]:
