@@ -76,7 +76,9 @@ GOALS = [
     _less("connections", r.GROWTH),
     *_linear("scale-apps", r.FIRST_START, r.RESTART, r.RESIDENT),
     *_linear("scale-jars", r.FIRST_START, r.RESTART, r.RESIDENT),
-    *_linear("scale-connections", r.DURATION, r.RESIDENT),
+    *_linear("scale-connections", r.RESIDENT),
+    # This time has no fixed part, so noise alone would decide a bound of exactly ten.
+    Goal("scale-connections", r.DURATION, "12 times as long at most", 12, r.USUAL, row=r.TENFOLD),
     *(
         Goal("scale-streams", r.GROWTH, f"{row} takes a tenth of its size at most", 204.8, row=row)
         for row in ("upload", "servlet download", "static download")
