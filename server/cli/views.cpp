@@ -130,12 +130,9 @@ std::string show_app(const json::value& app) {
   if (app.at("state") != "serving") {
     return fmt::format("{} is {}.\n", cell(app, "name"), cell(app, "state"));
   }
-  std::string text = fmt::format("{} is serving {} as generation {}.\n", cell(app, "name"),
-                                 cell(app, "path"), cell(app, "generation"));
-  text += show_findings(app.at("findings"));
-  if (app.at("check") == "running")
-    text += "Its links are being checked. Findings go to the log.\n";
-  return text;
+  const std::string text = fmt::format("{} is serving {} as generation {}.\n", cell(app, "name"),
+                                       cell(app, "path"), cell(app, "generation"));
+  return text + show_findings(app.at("findings"));
 }
 
 std::string show_retired(const json::value& generations) {

@@ -12,7 +12,8 @@ War woven_war() {
 }
 
 TEST(Transformers, RunInTheOrderTheyWereAddedUntilRemoved) {
-  const App app("weaver", woven_war());
+  Server server;
+  const App app("weaver", woven_war(), server.start());
   ASSERT_EQ(app.ask("Weaving.add", "42-43"), "added");
   EXPECT_EQ(app.ask("Weaving.answer", "woven.A"), "43");
   EXPECT_THAT(app.ask("Classes.origin", "woven.A"), HasSubstr("woven.jar"));
@@ -40,7 +41,8 @@ TEST(Transformers, SpringsWeaversWork) {
   for (const char* jar : {"spring-context-", "spring-core-", "spring-beans-", "spring-jcl-"}) {
     war.published_lib(jar);
   }
-  const App app("spring", war);
+  Server server;
+  const App app("spring", war, server.start());
   EXPECT_EQ(app.ask("Weaving.withSpring", "default"), "42 43");
   app.reload();
   EXPECT_EQ(app.ask("Weaving.withSpring", "tomcat"), "42 43");
