@@ -141,7 +141,7 @@ jbyteArray answer_file(JNIEnv* env, jclass, jlong site, jstring method, jstring 
         .text(answer.message)
         .text(answer.head.fields.wire())
         .int64(answer.head.content_length.value_or(kUnknownLength))
-        .text(answer.file_name);
+        .text(answer.resource.file);
     for (const http::FilePart& part : answer.parts) {
       packer.text(part.text).int64(part.offset).int64(part.length);
     }

@@ -186,13 +186,32 @@ void Connection::flush_later() {
   waits_->socket.async_wait(tcp::socket::wait_write,
                             [this, self = shared_from_this()](error_code error) {
                               const Lock lock(mutex_);
-                              flushing_ = false;
-                              cut_at_ = kNever;
-                              if (error || cut_ || !outbox_.flush()) return cut();
-                              if (!outbox_.empty()) return flush_later();
-                              if (lingering_) return set_timer(cut_at_ = Clock::now() + kLinger);
-                              protocol_->on_sent();
+                              if (error) cut();
+                              flush_on();
                             });
+}
+
+bool Connection::hold_for_batch(std::string_view head, std::string_view body) {
+  constexpr std::size_t kLargestHeld = 16 << 10;
+  if (!Scheduler::is_amid_batch() || tls_ || flushing_ || body.size() > kLargestHeld) return false;
+  if (!Scheduler::hold_for_batch(shared_from_this())) return false;
+  flushing_ = true;
+  outbox_.keep({head, body});
+  return true;
+}
+
+void Connection::send_held() {
+  const Lock lock(mutex_);
+  flush_on();
+}
+
+void Connection::flush_on() {
+  flushing_ = false;
+  cut_at_ = kNever;
+  if (cut_ || !outbox_.flush()) return cut();
+  if (!outbox_.empty()) return flush_later();
+  if (lingering_) return set_timer(cut_at_ = Clock::now() + kLinger);
+  protocol_->on_sent();
 }
 
 Io Connection::sent(bool well) {

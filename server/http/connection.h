@@ -16,7 +16,7 @@ namespace cattery::http {
 
 // A client's socket, and the waits for it. Any thread that holds the lock may read and write it;
 // the loop does what has to wait. It closes when no exchange and no wait holds it.
-class Connection : public std::enable_shared_from_this<Connection> {
+class Connection final : public Scheduler::Sender, public std::enable_shared_from_this<Connection> {
  public:
   using Lock = std::unique_lock<std::mutex>;
   using Clock = std::chrono::steady_clock;
@@ -38,6 +38,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
   // Posts `callback`, if there is one, and leaves it empty.
   void fire(Exchange::Callback& callback);
 
+  void send_held() override;
+
   // Everything below needs the lock.
 
   // Goes on in HTTP/2, of which `received` are the first bytes.
@@ -52,6 +54,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
   bool client_done_sending() const { return end_of_input_; }
 
   Outbox& outbox() { return outbox_; }
+  // Sends a whole response with those of its batch. False if it is to be sent now.
+  bool hold_for_batch(std::string_view head, std::string_view body);
   // Has the loop send the rest of the outbox, and call on_sent().
   void flush_later();
   // Takes the result of a call to the outbox: cuts the connection, or flushes later.
@@ -80,6 +84,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   std::size_t receive_into(std::span<char> room);
   void unseal(std::string_view sealed);
   void drop_input();
+  void flush_on();
   void set_timer(Clock::time_point when);
   void on_timer();
 

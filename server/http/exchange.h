@@ -47,10 +47,10 @@ class Exchange {
   virtual const Peer& peer() const = 0;
 
   // Runs `call`, which may block, soon: on this loop's thread if `pace` says that such calls are
-  // quick, else on a worker. If too many are waiting, drops `call`, answers 503 (or aborts a
-  // response that has begun) and returns false.
+  // quick, else on a worker. If too many are waiting, drops `call` and answers 503, or aborts a
+  // response that has begun.
   // `call` must not throw. `pace` must last as long as the exchange.
-  virtual bool run(Pace& pace, std::function<void()> call) = 0;
+  virtual void run(Pace& pace, std::function<void()> call) = 0;
 
   // Waits for some of the body. The first call answers "Expect: 100-continue". Not for a handler:
   // whatever waits goes through run().

@@ -45,9 +45,7 @@ class GzipExchange final : public Exchange {
 
   const Request& request() const override { return plain_->request(); }
   const Peer& peer() const override { return plain_->peer(); }
-  bool run(Pace& pace, std::function<void()> call) override {
-    return plain_->run(pace, std::move(call));
-  }
+  void run(Pace& pace, std::function<void()> call) override { plain_->run(pace, std::move(call)); }
   ReadResult read(std::span<char> into) override { return plain_->read(into); }
   std::size_t available() override { return plain_->available(); }
   bool readable() override { return plain_->readable(); }

@@ -28,15 +28,21 @@ bool Outbox::send(std::initializer_list<std::string_view> pieces) {
     if (result < 0 && errno != EAGAIN) return false;
     sent = std::max<ssize_t>(result, 0);
   }
-
-  std::string left;
-  for (const std::string_view piece : pieces) {
-    const std::size_t taken = std::min(sent, piece.size());
-    left.append(piece.substr(taken));
-    sent -= taken;
-  }
-  if (!left.empty()) parts_.push_back({std::move(left), 0, 0});
+  keep(pieces, sent);
   return true;
+}
+
+void Outbox::keep(std::initializer_list<std::string_view> pieces, std::size_t skipped) {
+  std::size_t size = 0;
+  for (const std::string_view piece : pieces) size += piece.size();
+  if (size == skipped) return;
+  std::string& left = parts_.emplace_back().text;
+  left.reserve(size - skipped);
+  for (const std::string_view piece : pieces) {
+    const std::size_t taken = std::min(skipped, piece.size());
+    left.append(piece.substr(taken));
+    skipped -= taken;
+  }
 }
 
 bool Outbox::send(OpenFile file, std::vector<FilePart> parts) {

@@ -20,6 +20,8 @@ class Outbox {
 
   // Sends up to four pieces in one system call, and copies only what the socket leaves.
   bool send(std::initializer_list<std::string_view> pieces);
+  // Keeps them for the next flush(). Only without TLS.
+  void keep(std::initializer_list<std::string_view> pieces, std::size_t skipped = 0);
   // At most once before the outbox is empty again.
   bool send(OpenFile file, std::vector<FilePart> parts);
   // Tells the client, behind all that waits, that no more will come.

@@ -5,15 +5,21 @@
 #include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/io_context.hpp>
 #include <chrono>
-#include <optional>
+#include <deque>
+#include <mutex>
 #include <stdexcept>
 #include <utility>
 
+#include "server/http/thread_probe.h"
 #include "server/log/log.h"
 
 namespace cattery::http {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+
+constexpr int kLargestBatch = 32;
+constexpr auto kLongestHold = std::chrono::microseconds(250);
 constexpr auto kSlowCall = std::chrono::milliseconds(1);
 constexpr int kQuietTicksBeforeSleep = 20;
 
@@ -29,14 +35,29 @@ struct Scheduler::Loop {
   // with the loop: that thread, on its return, or the one that hands the loop on.
   alignas(64) std::atomic<std::uint64_t> step = 0;
   std::atomic<bool> orphaned = false;  // It was taken from a call, and no thread could be had.
+  std::atomic<ThreadProbe> thread;
+
+  std::deque<Call> calls;  // For the thread that has the loop, between its calls.
+  std::mutex held_mutex;
+  std::vector<std::shared_ptr<Sender>> held;
 };
 
 // One thread's time at a loop.
 struct Scheduler::Turn {
+  void send_held() {
+    {
+      const std::lock_guard lock(loop.held_mutex);
+      sending.swap(loop.held);
+    }
+    for (const auto& sender : sending) sender->send_held();
+    sending.clear();
+  }
+
   Scheduler& scheduler;
   Loop& loop;
-  std::optional<Call> ready;  // What the handler that is running wants called.
-  std::uint64_t step = 0;     // The loop's, as this thread left it.
+  std::uint64_t step = 0;  // The loop's, as this thread left it.
+  bool others_follow = false;
+  std::vector<std::shared_ptr<Sender>> sending{};
 };
 
 thread_local Scheduler::Turn* Scheduler::turn_ = nullptr;
@@ -61,12 +82,19 @@ Scheduler::~Scheduler() {
 
 boost::asio::io_context& Scheduler::next_loop() { return loops_[next_loop_++ % loops_.size()]->io; }
 
-bool Scheduler::run(Call call) {
+void Scheduler::run(Call call) {
   const bool in_handler = turn_ && &turn_->scheduler == this && !in_call(turn_->step);
-  if (!in_handler || turn_->ready || call.pace->slow() || pool_.full()) {
-    return call_on_worker(std::move(call));
-  }
-  turn_->ready = std::move(call);
+  if (!in_handler || call.pace->slow()) return call_on_worker(std::move(call));
+  turn_->loop.calls.push_back(std::move(call));
+}
+
+bool Scheduler::is_amid_batch() { return turn_ && in_call(turn_->step) && turn_->others_follow; }
+
+bool Scheduler::hold_for_batch(std::shared_ptr<Sender> sender) {
+  Loop& loop = turn_->loop;
+  const std::lock_guard lock(loop.held_mutex);
+  if (loop.step != turn_->step) return false;
+  loop.held.push_back(std::move(sender));
   return true;
 }
 
@@ -77,17 +105,42 @@ void Scheduler::before_wait() {
 // Calls are made between Asio's handlers: one that blocked inside a handler would take along the
 // operations that Asio had set aside for this thread.
 void Scheduler::drive(Loop& loop) {
-  Turn turn{*this, loop, std::nullopt, 0};
+  Turn turn{*this, loop};
   turn_ = &turn;
-  for (bool ours = true; ours && !loop.io.stopped();) {
+  loop.thread = ThreadProbe::of_this_thread();
+  turn.send_held();
+  while (make_calls(turn) && !loop.io.stopped()) {
     try {
       loop.io.run_one();
+      for (int handlers = 1; handlers < kLargestBatch && !loop.calls.empty(); ++handlers) {
+        if (loop.io.poll_one() == 0) break;
+      }
     } catch (const std::exception& error) {
       log::error("A connection was dropped: {}", error.what());
     }
-    if (turn.ready) ours = call_on_loop(turn, *std::exchange(turn.ready, std::nullopt));
   }
   turn_ = nullptr;
+}
+
+// Returns whether this thread still has the loop.
+bool Scheduler::make_calls(Turn& turn) {
+  std::deque<Call>& calls = turn.loop.calls;
+  if (calls.empty()) return true;
+  for (auto due = Clock::now() + kLongestHold; !calls.empty();) {
+    Call call = std::move(calls.front());
+    calls.pop_front();
+    if (call.pace->slow() || pool_.full()) {
+      call_on_worker(std::move(call));
+      continue;
+    }
+    turn.others_follow = !calls.empty();
+    if (!call_on_loop(turn, std::move(call))) return false;
+    if (calls.empty() || Clock::now() < due) continue;
+    turn.send_held();
+    due = Clock::now() + kLongestHold;
+  }
+  turn.send_held();
+  return true;
 }
 
 // Returns whether this thread still has the loop.
@@ -105,12 +158,14 @@ bool Scheduler::call_on_loop(Turn& turn, Call call) {
   return false;
 }
 
-bool Scheduler::call_on_worker(Call call) {
-  return pool_.submit([call = std::move(call)] {
-    const auto start = std::chrono::steady_clock::now();
+void Scheduler::call_on_worker(Call call) {
+  const std::shared_ptr<Caller> caller = call.caller;
+  const bool is_taken = pool_.submit([call = std::move(call)] {
+    const auto start = Clock::now();
     call.body();
-    call.pace->record(std::chrono::steady_clock::now() - start >= kSlowCall);
+    call.pace->record(Clock::now() - start >= kSlowCall);
   });
+  if (!is_taken) caller->turn_away();
 }
 
 void Scheduler::hand_on(Loop& loop, std::uint64_t during) {
@@ -122,12 +177,21 @@ void Scheduler::hand_on(Loop& loop, std::uint64_t during) {
 void Scheduler::monitor() {
   pthread_setname_np(pthread_self(), "loop-monitor");
   std::vector<std::uint64_t> seen(loops_.size());
+  std::vector<std::chrono::nanoseconds> cpu_when_seen(loops_.size());
   const auto look = [&] {
     bool active = false;
     for (std::size_t i = 0; i < loops_.size(); ++i) {
       Loop& loop = *loops_[i];
       const std::uint64_t step = loop.step;
-      if (in_call(step) && step == seen[i]) hand_on(loop, step);
+      if (in_call(step)) {
+        const ThreadProbe thread = loop.thread;
+        const std::chrono::nanoseconds cpu = thread.cpu_time();
+        if (step != seen[i]) {
+          cpu_when_seen[i] = cpu;
+        } else if (cpu - cpu_when_seen[i] >= kSlowCall || !thread.is_runnable()) {
+          hand_on(loop, step);  // Not if it only waits for a core: another thread would wait too.
+        }
+      }
       if (loop.orphaned) loop.orphaned = !pool_.start([this, &loop] { drive(loop); });
       active = active || in_call(step) || step != seen[i] || loop.orphaned;
       seen[i] = step;

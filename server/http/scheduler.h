@@ -20,6 +20,8 @@ namespace cattery::http {
 
 // Event loops whose threads make the calls into apps themselves, which saves two thread switches
 // for each request. When a call takes long, its thread keeps the call and another takes the loop.
+// A busy loop works in batches: it reads several requests, makes their calls, and then sends their
+// responses. Each of the three has more code than the processor's caches hold beside the others.
 // Any thread may use it.
 class Scheduler {
  public:
@@ -30,14 +32,38 @@ class Scheduler {
   // Each loop in its turn.
   boost::asio::io_context& next_loop();
 
+  class Caller {
+   public:
+    // Too many calls are waiting, and this one is dropped.
+    virtual void turn_away() = 0;
+
+   protected:
+    ~Caller() = default;
+  };
+
+  class Sender {
+   public:
+    // Called without any lock.
+    virtual void send_held() = 0;
+
+   protected:
+    ~Sender() = default;
+  };
+
   struct Call {
     Pace* pace;
     std::function<void()> body;
-    std::shared_ptr<void> owner;  // Kept until `pace` has been told how the call went.
+    std::shared_ptr<Caller> caller;  // Kept until `pace` has been told how the call went.
   };
 
-  // As Exchange::run(). False if too many calls are waiting.
-  bool run(Call call);
+  // As Exchange::run().
+  void run(Call call);
+
+  // Whether the calling thread is in a call that others of its batch follow.
+  static bool is_amid_batch();
+  // Has `sender` called at the end of that batch, or when the call turns out to be slow. False if
+  // that has happened already.
+  static bool hold_for_batch(std::shared_ptr<Sender> sender);
 
   // The calling thread is about to wait. If it has a loop, another thread takes that now.
   static void before_wait();
@@ -47,8 +73,9 @@ class Scheduler {
   struct Turn;
 
   void drive(Loop& loop);
+  bool make_calls(Turn& turn);
   bool call_on_loop(Turn& turn, Call call);
-  bool call_on_worker(Call call);
+  void call_on_worker(Call call);
   void hand_on(Loop& loop, std::uint64_t during);
   void monitor();
 

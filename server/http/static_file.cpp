@@ -135,6 +135,16 @@ FileAnswer bodiless_answer(int status) {
 
 }  // namespace
 
+bool is_conditional(const Fields& request) {
+  for (std::string_view rest = request.wire(); !rest.empty();) {
+    const std::string_view line = syntax::take_until(rest, '\n');
+    if (equals_ignoring_case(line.substr(0, 3), "If-") ||
+        equals_ignoring_case(line.substr(0, 6), "Range:"))
+      return true;
+  }
+  return false;
+}
+
 FileAnswer answer_file(std::string_view method, const Fields& request, const FileFacts& file) {
   const bool only_reads = method == "GET" || method == "HEAD";
   if (!only_reads && method != "POST") {

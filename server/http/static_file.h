@@ -25,4 +25,7 @@ struct FileAnswer {
 // file too, as it does in Tomcat, since forms are often forwarded to a plain page.
 FileAnswer answer_file(std::string_view method, const Fields& request, const FileFacts& file);
 
+// Whether these fields may make that answer another than the whole file.
+bool is_conditional(const Fields& request);
+
 }  // namespace cattery::http

@@ -28,19 +28,18 @@ void WireExchange::deliver(std::shared_ptr<WireExchange> exchange) {
   exchange->finish({});
 }
 
-bool WireExchange::run(Pace& pace, std::function<void()> call) {
-  if (connection_->site().scheduler.run({&pace, std::move(call), shared_from_this()})) return true;
+void WireExchange::run(Pace& pace, std::function<void()> call) {
+  connection_->site().scheduler.run({&pace, std::move(call), shared_from_this()});
+}
+
+void WireExchange::turn_away() {
   auto lock = connection_->lock();
   const bool begun = head_sent_;
   lock.unlock();
-  if (begun) {
-    abort();
-    return false;
-  }
+  if (begun) return abort();
   Fields fields;
   fields.add("Retry-After", "1");
   send_error(*this, 503, "The server has more requests than it can take.", std::move(fields));
-  return false;
 }
 
 Io WireExchange::inform(int status, const Fields& fields) {

@@ -11,14 +11,17 @@
 namespace cattery::http {
 
 // What an exchange is in every version of HTTP. Its connection's lock guards it.
-class WireExchange : public Exchange, public std::enable_shared_from_this<WireExchange> {
+class WireExchange : public Exchange,
+                     public Scheduler::Caller,
+                     public std::enable_shared_from_this<WireExchange> {
  public:
   // Gives a new exchange to the server's handler. On the loop, unlocked.
   static void deliver(std::shared_ptr<WireExchange> exchange);
 
   const Request& request() const final { return request_; }
   const Peer& peer() const final { return connection_->peer(); }
-  bool run(Pace& pace, std::function<void()> call) final;
+  void run(Pace& pace, std::function<void()> call) final;
+  void turn_away() final;
   Io inform(int status, const Fields& fields) final;
   void begin(ResponseHead head) final;
   Io write_now(std::string_view data) final;

@@ -80,8 +80,21 @@ StaticAnswer StaticFiles::answer(std::string_view method, const http::Fields& fi
   }
   answer.head = std::move(head);
   answer.parts = std::move(parts);
-  answer.file_name = std::move(resource->file);
+  answer.resource = std::move(*resource);
   return answer;
+}
+
+StaticAnswer StaticFiles::answer(const http::Request& request, std::string_view path) const {
+  const bool is_plain = request.method == "GET" && !http::is_conditional(request.fields);
+  StaticAnswer result;
+  if (const auto copy = is_plain ? small_->find(path, root_) : nullptr) {
+    result.head = copy->head;
+    result.content = {copy, &copy->content};
+    return result;
+  }
+  result = answer(request.method, request.fields, path, request.target.query, Dispatcher::request);
+  if (is_plain && result.head.status == 200) small_->offer(path, result.resource, result.head);
+  return result;
 }
 
 void send(http::Exchange& exchange, StaticAnswer answer) {
@@ -93,7 +106,7 @@ void send(http::Exchange& exchange, StaticAnswer answer) {
   if (answer.file) {
     exchange.finish(std::move(answer.file), std::move(answer.parts));
   } else {
-    exchange.finish("");
+    exchange.finish(answer.content ? std::string_view(*answer.content) : "");
   }
 }
 

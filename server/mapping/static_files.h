@@ -7,6 +7,7 @@
 #include "server/http/exchange.h"
 #include "server/http/media_types.h"
 #include "server/mapping/dispatcher.h"
+#include "server/mapping/small_files.h"
 #include "server/mapping/web_root.h"
 
 namespace cattery::mapping {
@@ -19,8 +20,9 @@ struct StaticAnswer {
   http::ResponseHead head;
   std::vector<http::FilePart> parts;  // The body, out of `file`; for HEAD, what a GET would have.
   http::OpenFile file;
-  std::string file_name;  // Where `file` is on disk.
-  std::string message;    // For an error's page; may be empty.
+  std::shared_ptr<const std::string> content;  // The whole body, in place of `file`.
+  Resource resource;                           // What `file` is.
+  std::string message;                         // For an error's page; may be empty.
 
   // An error has fields but no body: it is for sendError, or send(). An app's error pages apply.
   bool is_error() const { return head.status >= 400; }
@@ -40,9 +42,7 @@ class StaticFiles {
                       std::string_view query, Dispatcher dispatcher) const;
 
   // The same for a request as the client sent it.
-  StaticAnswer answer(const http::Request& request, std::string_view path) const {
-    return answer(request.method, request.fields, path, request.target.query, Dispatcher::request);
-  }
+  StaticAnswer answer(const http::Request& request, std::string_view path) const;
 
   const WebRoot& root() const { return root_; }
   // For getMimeType: empty if unknown.
@@ -54,6 +54,7 @@ class StaticFiles {
   WebRoot root_;
   std::string context_path_;
   http::MediaTypes media_types_;
+  std::unique_ptr<SmallFiles> small_ = std::make_unique<SmallFiles>();
 };
 
 // Sends `answer` as the whole response, an error with the server's own page. Never waits.

@@ -42,7 +42,8 @@ std::optional<Resource> resource_at(const std::string& tree, const std::string& 
                   .is_folder = S_ISDIR(facts.st_mode),
                   .size = static_cast<std::uint64_t>(facts.st_size),
                   .modified_ms = facts.st_mtim.tv_sec * 1000 + facts.st_mtim.tv_nsec / 1'000'000,
-                  .written_ns = nanoseconds(facts.st_ctim)};
+                  .written_ns = nanoseconds(facts.st_ctim),
+                  .inode = facts.st_ino};
 }
 
 }  // namespace

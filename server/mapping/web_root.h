@@ -20,6 +20,9 @@ struct Resource {
   std::int64_t modified_ms = 0;
   // When it was written here. Reproducible builds give every release the same `modified_ms`.
   std::int64_t written_ns = 0;
+  std::uint64_t inode = 0;
+
+  bool operator==(const Resource&) const = default;
 };
 
 // An app's files: the unpacked WAR, then its jars' META-INF/resources. It asks the disk each time,

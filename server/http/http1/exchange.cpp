@@ -159,7 +159,8 @@ bool Http1Exchange::put(std::string_view data, bool last) {
   const std::string head = take_head(last ? std::optional(data.size()) : std::nullopt);
   Outbox& outbox = connection_->outbox();
   data = admit(data);
-  if (!chunked_) return outbox.send({head, data});
+  if (!chunked_)
+    return (last && connection_->hold_for_batch(head, data)) || outbox.send({head, data});
   const std::string ending = last ? last_chunk() : "";
   if (data.empty()) return outbox.send({head, ending});
   return outbox.send({head, fmt::format("{:x}\r\n", data.size()), data, "\r\n" + ending});

@@ -35,6 +35,21 @@ TEST_F(Responses, ALocaleChoosesTheCharsetOnlyIfNothingElseHas) {
   EXPECT_EQ(text("/do/text?type=text/plain;charset=utf-8&locale=fr"), "é");
 }
 
+TEST_F(Responses, TextIsCommittedByItsBytesAndStaysInItsOwnResponse) {
+  for (const int count : {1, 2047, 2048, 2049, 9000}) {
+    std::string expected;
+    for (int i = 0; i < count; ++i) expected += "€a";
+    EXPECT_EQ(text("/do/manyWrites?count=" + std::to_string(count)),
+              expected + (count * 4 > 8192 ? "true" : "false"));
+  }
+}
+
+TEST_F(Responses, TwoThreadsMayShareTheWriter) {
+  std::string expected;
+  for (int i = 0; i < 100'000; ++i) expected += "line\n";
+  EXPECT_TRUE(text("/do/twoWriters") == expected);
+}
+
 TEST_F(Responses, ACharacterMaySpanWrites) {
   EXPECT_EQ(text("/do/charByChar?charset=UTF-8"), "a😀b");
   EXPECT_EQ(text("/do/charByChar?charset=UTF-16"), std::string("\xfe\xff\0a\xd8\x3d\xde\0\0b", 10));

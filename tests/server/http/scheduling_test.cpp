@@ -69,6 +69,43 @@ TEST_F(Scheduling, CallsBeyondTheWorkersWaitAndBeyondTheQueueGet503) {
   for (auto& client : clients) EXPECT_EQ(client.receive().status, 200);
 }
 
+// The first call holds the only loop in its handler, so that the others arrive as one batch.
+TEST_F(Scheduling, AResponseDoesNotWaitForALaterCallOfItsBatch) {
+  options.loops = 1;
+  std::signal(SIGPIPE, SIG_IGN);
+  std::binary_semaphore all_sent{0};
+  server.emplace(options);
+  server->serve([&](const std::shared_ptr<Exchange>& exchange) {
+    const std::string path = exchange->request().target.path;
+    if (path == "/gate") {
+      entered.release();
+      all_sent.acquire();
+    }
+    exchange->run(pace, [this, exchange, path] {
+      if (path == "/block") may_leave.acquire();
+      answer(*exchange, 200, path);
+    });
+  });
+  std::vector<test::Connection> clients;
+  for (int i = 0; i < 5; ++i) clients.emplace_back(connect()).request("GET", "/");
+  clients[0].send("GET /gate HTTP/1.1\r\nHost: h\r\n\r\n");
+  entered.acquire();
+  clients[1].send("GET /a HTTP/1.1\r\nHost: h\r\n\r\nGET /b HTTP/1.1\r\nHost: h\r\n\r\n");
+  clients[2].send("GET /last HTTP/1.0\r\n\r\n");
+  clients[3].send(kBlock);
+  clients[4].send("GET /c HTTP/1.1\r\nHost: h\r\n\r\n");
+  all_sent.release();
+
+  EXPECT_EQ(clients[0].receive().body, "/gate");
+  EXPECT_EQ(clients[1].receive().body, "/a");
+  EXPECT_EQ(clients[1].receive().body, "/b");
+  EXPECT_THAT(clients[2].receive_rest(), testing::EndsWith("/last"));
+  EXPECT_EQ(clients[4].receive().body, "/c");
+  may_leave.release();
+  EXPECT_EQ(clients[3].receive().body, "/block");
+  server.reset();
+}
+
 TEST_F(Scheduling, AnExchangeOutlivesItsCall) {
   std::promise<std::shared_ptr<Exchange>> handed;
   serve([&](const auto& exchange) { handed.set_value(exchange); });

@@ -1,6 +1,7 @@
 #include "server/mapping/static_files.h"
 
 #include "tests/server/mapping/two_trees.h"
+#include "tests/support/process.h"
 
 namespace cattery::mapping {
 namespace {
@@ -21,6 +22,23 @@ TEST_F(StaticFilesTest, OpensTheFile) {
   EXPECT_EQ(::read(answer.file.get(), content.data(), content.size()), 13);
   EXPECT_EQ(content, "war/a b/c.cat");
   EXPECT_EQ(get("/absent").head.status, 404);
+}
+
+TEST_F(StaticFilesTest, KeepsASmallFileInMemoryOnlyWhileItIsUnchanged) {
+  http::Request request;
+  request.method = "GET";
+  const auto ask = [&] { return files_.answer(request, "/both.txt"); };
+  ASSERT_TRUE(test::eventually([&] { return ask().content != nullptr; }));
+  EXPECT_EQ(*ask().content, "war/both.txt");
+  EXPECT_EQ(ask().head.fields.wire(), get("/both.txt").head.fields.wire());
+
+  request.fields.add("range", "bytes=0-1");
+  EXPECT_EQ(ask().head.status, 206);
+  request.fields = {};
+  test::write_file(folder_ / "war/both.txt", "WAR/BOTH.TXT");
+  EXPECT_TRUE(test::eventually([&] { return !ask().content || *ask().content == "WAR/BOTH.TXT"; }));
+  std::filesystem::remove(folder_ / "war/both.txt");
+  EXPECT_TRUE(test::eventually([&] { return ask().head.content_length == 13; }));
 }
 
 TEST_F(StaticFilesTest, RedirectsToAFolderButNeverListsIt) {

@@ -81,7 +81,12 @@ final class Cycle implements Carrier {
 
   /** Returns whether the exchange is done with. If not, it is released when it is. */
   boolean begin() {
-    return attend(true);
+    response.body().borrowBuffers();
+    try {
+      return attend(true);
+    } finally {
+      response.body().returnBuffers();
+    }
   }
 
   void resume() {
@@ -108,6 +113,7 @@ final class Cycle implements Carrier {
               + (showingError ? "on an error page" : "on a closed response"));
     }
     if (async == null) {
+      this.response.body().returnBuffers(); // While no other thread can be holding its lock.
       async = new Async(this);
       app.asyncCycles().add(this);
     }

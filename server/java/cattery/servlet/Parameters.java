@@ -5,6 +5,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,14 +18,21 @@ final class Parameters {
   /** For a form's body, and for the text fields of a multipart one together. */
   static final int MAX_FORM_SIZE = 2 << 20;
 
-  private final Map<String, List<String>> values = new LinkedHashMap<>();
+  private final Map<String, String[]> values = new LinkedHashMap<>(4);
+  private Map<String, List<String>> repeated; // All the values of each name that has several.
   private int count;
 
   Parameters add(String name, String value) {
     if (++count > MAX_COUNT) {
       throw new BadRequest("The request has more than " + MAX_COUNT + " parameters");
     }
-    values.computeIfAbsent(name, unused -> new ArrayList<>(1)).add(value);
+    String[] first = values.putIfAbsent(name, new String[] {value});
+    if (first != null) {
+      if (repeated == null) {
+        repeated = new HashMap<>();
+      }
+      repeated.computeIfAbsent(name, unused -> new ArrayList<>(Arrays.asList(first))).add(value);
+    }
     return this;
   }
 
@@ -58,9 +66,10 @@ final class Parameters {
   }
 
   Map<String, String[]> toMap() {
-    Map<String, String[]> map = new LinkedHashMap<>();
-    values.forEach((name, all) -> map.put(name, all.toArray(new String[0])));
-    return Collections.unmodifiableMap(map);
+    if (repeated != null) {
+      repeated.forEach((name, all) -> values.put(name, all.toArray(new String[0])));
+    }
+    return Collections.unmodifiableMap(values);
   }
 
   private static int indexOf(byte[] form, char wanted, int start, int end) {

@@ -4,21 +4,23 @@ import jakarta.servlet.ServletOutputStream;
 import jakarta.servlet.WriteListener;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 
 /**
- * A response's buffer and its way to the client. The buffer grows with use, since most responses
- * need a fraction of it. It is locked because an async timeout can meet the app's own thread here.
+ * A response's buffer and its way to the client. It is locked because an async timeout can meet the
+ * app's own thread here.
  */
 final class ResponseBody extends ServletOutputStream {
-  private static final int DEFAULT_CAPACITY = 8192;
+  private static final int DEFAULT_CAPACITY = ResponseBuffers.SIZE;
   private static final byte[] EMPTY = {};
 
   private final Cycle cycle;
   private byte[] buffer = EMPTY;
+  private ResponseBuffers lent; // Its text comes behind the buffer, and is not yet counted.
   private int capacity = DEFAULT_CAPACITY;
   private int buffered;
   private long written;
@@ -46,7 +48,8 @@ final class ResponseBody extends ServletOutputStream {
     return switched && !broken;
   }
 
-  long written() {
+  synchronized long written() {
+    encodeText();
     return written;
   }
 
@@ -59,12 +62,69 @@ final class ResponseBody extends ServletOutputStream {
   }
 
   synchronized void discard() {
+    if (lent != null) {
+      lent.dropText();
+    }
     written -= buffered;
     buffered = 0;
   }
 
+  /** For the server's thread, before it calls the app. */
+  void borrowBuffers() {
+    lent = ResponseBuffers.borrow();
+    buffer = lent == null ? EMPTY : lent.bytes;
+  }
+
+  /** Does nothing on any other thread than that. */
+  void returnBuffers() {
+    ResponseBuffers own = lent;
+    if (own == null || !own.isOfThisThread()) {
+      return;
+    }
+    synchronized (this) {
+      encodeText();
+      if (buffer == lent.bytes) {
+        buffer = buffered == 0 ? EMPTY : Arrays.copyOf(buffer, buffered);
+      }
+      lent.giveBack();
+      lent = null;
+    }
+  }
+
+  /**
+   * Takes text without the lock if it is certain to fit, and leaves the encoding for later. The
+   * text ends with a whole character.
+   */
+  boolean tryText(String text, String ending, Charset charset) {
+    ResponseBuffers own = lent;
+    return own != null
+        && own.isOfThisThread()
+        && buffer == own.bytes
+        && side == null
+        && !closed
+        && limit() == Long.MAX_VALUE
+        && !cycle.response().hasError()
+        && own.addText(text, ending, charset, own.bytes.length - buffered);
+  }
+
+  private void encodeText() {
+    int chars = lent == null ? 0 : lent.waitingChars();
+    if (chars == 0) {
+      return;
+    }
+    // Only if another thread has filled the buffer while the text was added.
+    int needed = buffered + chars * ResponseBuffers.MOST_BYTES_PER_CHAR;
+    if (needed > buffer.length) {
+      buffer = Arrays.copyOf(buffer, needed);
+    }
+    int count = lent.encodeText(chars, buffer, buffered);
+    buffered += count;
+    written += count;
+  }
+
   @Override
   public synchronized void write(int b) throws IOException {
+    encodeText();
     if (side == null && buffered < buffer.length && written + 1 < limit() && accepts()) {
       buffer[buffered++] = (byte) b;
       written++;
@@ -104,6 +164,7 @@ final class ResponseBody extends ServletOutputStream {
   }
 
   private void append(byte[] data, int offset, int length) throws IOException {
+    encodeText();
     long limit = limit();
     int count = (int) Math.max(0, Math.min(length, limit - written));
     written += count;
@@ -126,12 +187,13 @@ final class ResponseBody extends ServletOutputStream {
   }
 
   @Override
-  public void print(String text) throws IOException {
-    write(String.valueOf(text).getBytes(cycle.response().charset()));
+  public void print(String value) throws IOException {
+    write(String.valueOf(value).getBytes(cycle.response().charset()));
   }
 
   @Override
   public synchronized void flush() throws IOException {
+    encodeText();
     if (accepts() && (buffered > 0 || !headSent)) {
       admit(0);
       sendBuffer(written >= limit());
@@ -231,6 +293,7 @@ final class ResponseBody extends ServletOutputStream {
   }
 
   private void sendBuffer(boolean last) throws IOException {
+    encodeText();
     // A length that was set after the writing can be less than what was written.
     int count = (int) Math.max(0, buffered - Math.max(0, written - limit()));
     buffered = 0;

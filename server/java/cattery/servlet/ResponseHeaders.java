@@ -12,7 +12,19 @@ import java.util.TreeSet;
 
 /** A response's header fields, in their order. Names are compared without regard to case. */
 final class ResponseHeaders {
-  private record Field(String name, String value) {}
+  private record Field(String name, String value) {
+    boolean closes() {
+      return name.equalsIgnoreCase("Connection")
+          && value.toLowerCase(Locale.ROOT).contains("close");
+    }
+
+    boolean isFraming() {
+      return closes() || name.equalsIgnoreCase("Transfer-Encoding");
+    }
+  }
+
+  private static final String CONTENT_TYPE = "Content-Type";
+  private static final int PACKED_NUMBERS = Long.BYTES + 2 * Integer.BYTES;
 
   private static final Set<String> NOT_IN_TRAILERS =
       Set.of(
@@ -93,28 +105,51 @@ final class ResponseHeaders {
    * is left out.
    */
   byte[] pack(int status, String contentType, long contentLength, boolean hasTrailers) {
-    StringBuilder wire = new StringBuilder(64 + 48 * fields.size());
+    int size = PACKED_NUMBERS + (contentType == null ? 0 : sizeOf(CONTENT_TYPE, contentType));
     boolean close = false;
     for (Field field : fields) {
-      if (field.name.equalsIgnoreCase("Connection")
-          && field.value.toLowerCase(Locale.ROOT).contains("close")) {
-        close = true;
-      } else if (!field.name.equalsIgnoreCase("Transfer-Encoding")) {
-        append(wire, field.name, field.value);
-      }
+      close |= field.closes();
+      size += field.isFraming() ? 0 : sizeOf(field.name, field.value);
+    }
+    ByteBuffer packed =
+        ByteBuffer.allocate(size)
+            .order(ByteOrder.nativeOrder())
+            .putLong(contentLength)
+            .putInt(status)
+            .putShort((short) (close ? 1 : 0))
+            .putShort((short) (hasTrailers ? 1 : 0));
+    int at = PACKED_NUMBERS;
+    for (Field field : fields) {
+      at = field.isFraming() ? at : put(field.name, field.value, packed.array(), at);
     }
     if (contentType != null) {
-      append(wire, "Content-Type", contentType);
+      put(CONTENT_TYPE, contentType, packed.array(), at);
     }
-    byte[] text = wire.toString().getBytes(StandardCharsets.ISO_8859_1);
-    return ByteBuffer.allocate(Long.BYTES + 2 * Integer.BYTES + text.length)
-        .order(ByteOrder.nativeOrder())
-        .putLong(contentLength)
-        .putInt(status)
-        .putShort((short) (close ? 1 : 0))
-        .putShort((short) (hasTrailers ? 1 : 0))
-        .put(text)
-        .array();
+    return packed.array();
+  }
+
+  private static int sizeOf(String name, String value) {
+    return name.length() + value.length() + ": \r\n".length();
+  }
+
+  private static int put(String name, String value, byte[] wire, int start) {
+    int at = start;
+    for (int i = 0; i < name.length(); i++) {
+      wire[at++] = (byte) name.charAt(i);
+    }
+    wire[at++] = ':';
+    wire[at++] = ' ';
+    for (int i = 0; i < value.length(); i++) {
+      char c = value.charAt(i);
+      wire[at++] = (byte) (c > 0xff ? '?' : isControl(c) ? ' ' : c);
+    }
+    wire[at++] = '\r';
+    wire[at++] = '\n';
+    return at;
+  }
+
+  private static boolean isControl(char c) {
+    return (c < ' ' && c != '\t') || c == 0x7f;
   }
 
   /** {@code given} may be null. Fields that a recipient must know before the body are dropped. */
@@ -136,8 +171,7 @@ final class ResponseHeaders {
     int start = wire.append(name).append(": ").length();
     wire.append(value);
     for (int i = 0; i < value.length(); i++) {
-      char c = value.charAt(i);
-      if ((c < ' ' && c != '\t') || c == 0x7f) {
+      if (isControl(value.charAt(i))) {
         wire.setCharAt(start + i, ' ');
       }
     }

@@ -22,13 +22,20 @@ final class TextEncoder extends Writer {
     stateless = charset == StandardCharsets.UTF_8 || charset == StandardCharsets.ISO_8859_1;
   }
 
+  /** Whether both have been written. It needs no lock. */
+  boolean tryWrite(String text, String ending) {
+    return standsAlone(text) && body.tryText(text, ending, charset);
+  }
+
+  private boolean standsAlone(String text) {
+    return stateless
+        && stream == null
+        && (text.isEmpty() || !Character.isHighSurrogate(text.charAt(text.length() - 1)));
+  }
+
   @Override
   public void write(int c) throws IOException {
-    if (stateless && stream == null && (char) c < 0x80) {
-      body.write(c);
-    } else {
-      write(String.valueOf((char) c));
-    }
+    write(String.valueOf((char) c));
   }
 
   @Override
@@ -43,10 +50,10 @@ final class TextEncoder extends Writer {
 
   @Override
   public void write(String text) throws IOException {
-    if (text.isEmpty()) {
+    if (text.isEmpty() || tryWrite(text, "")) {
       return;
     }
-    if (stateless && stream == null && !Character.isHighSurrogate(text.charAt(text.length() - 1))) {
+    if (standsAlone(text)) {
       body.write(text.getBytes(charset));
       return;
     }
