@@ -1,5 +1,6 @@
 #include <netinet/in.h>
 #include <sys/socket.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "tests/e2e/security/office.h"
@@ -44,7 +45,11 @@ access to * by users read by anonymous auth
   }
 
   const std::string& url() const { return url_; }
-  void signal(int number) const { ::kill(pid_, number); }
+  void signal(int number) const {
+    ::kill(pid_, number);
+    if (number == SIGSTOP)
+      ::waitpid(pid_, nullptr, WUNTRACED);  // Its threads may run on until then.
+  }
 
  private:
   static std::string person(const std::string& in_dn, const std::string& name) {
