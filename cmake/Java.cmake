@@ -5,6 +5,8 @@
 
 set(CATTERY_LIB ${PROJECT_BINARY_DIR}/lib/cattery)
 set(JAVAC ${Java_JAVAC_EXECUTABLE} --release 17 -encoding UTF-8 -g -proc:none)
+# The JVM would generate code for each shape of concatenation, at every start.
+set(JAVAC_QUICK_START -XDstringConcat=inline)
 
 # Maven's local repository is not safe for two builds that fetch the same file.
 set_property(GLOBAL APPEND PROPERTY JOB_POOLS maven=1)
@@ -64,16 +66,16 @@ maven_fetch(lint ${PROJECT_BINARY_DIR}/jars/lint)
 maven_fetch(bench ${PROJECT_BINARY_DIR}/jars/bench)
 
 set(JAVAC_STRICT -Xlint:all -Werror)
-java_jar(${CATTERY_LIB}/boot.jar SOURCES loaders/java OPTIONS ${JAVAC_STRICT})
+java_jar(${CATTERY_LIB}/boot.jar SOURCES loaders/java OPTIONS ${JAVAC_STRICT} ${JAVAC_QUICK_START})
 java_jar(${CATTERY_LIB}/common/cattery.jar
   SOURCES server/catalina server/websocket
   CLASSPATH ${CATTERY_LIB}/common/*
-  OPTIONS ${JAVAC_STRICT}
+  OPTIONS ${JAVAC_STRICT} ${JAVAC_QUICK_START}
   DEPENDS ${PROJECT_BINARY_DIR}/common-jars.stamp common-jars)
 java_jar(${CATTERY_LIB}/container.jar
   SOURCES server/java
   CLASSPATH ${CATTERY_LIB}/boot.jar ${CATTERY_LIB}/common/* ${PROJECT_BINARY_DIR}/jars/compile/*
-  OPTIONS ${JAVAC_STRICT}
+  OPTIONS ${JAVAC_STRICT} ${JAVAC_QUICK_START}
   DEPENDS ${CATTERY_LIB}/boot.jar ${CATTERY_LIB}/common/cattery.jar
           ${PROJECT_BINARY_DIR}/compile-jars.stamp compile-jars)
 add_custom_target(jars DEPENDS ${CATTERY_LIB}/container.jar)

@@ -32,6 +32,7 @@ core:
   mode: mixed              # Or interpreter, which runs without the JIT.
   options: []              # JVM options, one in each item, such as [-Xmx1g, -Dshop.region=eu].
   agents: []               # Agent jars, each as path or path=arguments.
+  archive_after: 10s       # From a deploy to the class archive for the next start. Or null.
 
 # A listed package stands for its sub-packages too.
 loader:
@@ -46,6 +47,7 @@ deploy:
   strategy: overlap        # Or stop-first, for an app that owns a port or a lock.
   check: warn              # Or strict, so that link errors refuse a release; or off.
   development: false       # Serve a folder in place, and swap its classes as they are compiled.
+  share_jars: true         # Or false, for an app that writes into its own jars.
   start_timeout: 5m        # How long an app may take to start.
   drain_timeout: 30s       # How long requests may take to end on a version that was replaced.
   stop_timeout: 30s        # How long an app may take to stop.

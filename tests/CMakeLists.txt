@@ -63,7 +63,7 @@ foreach(release ${releases})
     cmake_path(GET release PARENT_PATH jdk_25)
   endif()
 endforeach()
-foreach(name e2e-agents e2e-apps e2e-check e2e-explain e2e-insight e2e-javax e2e-loading e2e-naming
+foreach(name e2e-agents e2e-apps e2e-cache e2e-check e2e-explain e2e-insight e2e-javax e2e-loading e2e-naming
         e2e-pages e2e-patch e2e-security e2e-sessions e2e-swap e2e-unload e2e-websocket)
   if(jdk_25 AND TARGET ${name}-test)
     add_test(NAME ${name}-jdk25 COMMAND ${name}-test --gtest_brief=1)

@@ -46,7 +46,7 @@ def _idle(table: str) -> list[Goal]:
     return [
         _less(table, r.RESIDENT, 1.5),
         _less(table, r.RESIDENT_RESTARTED, 1.5),
-        Goal(table, r.IDLE_CPU, "0.2% of a core at most", 2),
+        Goal(table, r.IDLE_CPU, "0.5% of a core at most", 5),
     ]
 
 

@@ -74,7 +74,7 @@ Limits spend(const Zip& zip, const Plan& plan, Limits limits) {
     }
     total += size;
   }
-  if (total > limits.ratio_from && total / limits.ratio > fs::file_size(zip.file())) {
+  if (total > limits.ratio_from && total / limits.ratio > zip.size()) {
     refuse(zip,
            fmt::format("it unpacks to {} bytes, over {} times its size, as a zip bomb does. If "
                        "that is intended, pack it without compression.",
@@ -85,7 +85,7 @@ Limits spend(const Zip& zip, const Plan& plan, Limits limits) {
   return limits;
 }
 
-void write_entry(const Zip& zip, std::size_t index, const fs::path& target) {
+void write_entry(const Zip& zip, std::size_t index, const fs::path& target, const Placer& place) {
   const Entry& entry = zip.entries()[index];
   const auto check = [&](bool succeeded, int error) {
     if (succeeded) return;
@@ -98,16 +98,19 @@ void write_entry(const Zip& zip, std::size_t index, const fs::path& target) {
   check(!error, error.value());
   if (!target.has_filename()) return;
 
-  std::ofstream out(target, std::ios::binary);
-  check(out.good(), errno);
-  zip.stream(index, [&](std::string_view piece) {
-    out << piece;
+  const auto write = [&] {
+    std::ofstream out(target, std::ios::binary);
     check(out.good(), errno);
-  });
-  out.close();
-  check(out.good(), errno);
-  const std::array<timespec, 2> times{{{entry.modified, 0}, {entry.modified, 0}}};
-  utimensat(AT_FDCWD, target.c_str(), times.data(), 0);
+    zip.stream(index, [&](std::string_view piece) {
+      out << piece;
+      check(out.good(), errno);
+    });
+    out.close();
+    check(out.good(), errno);
+    const std::array<timespec, 2> times{{{entry.modified, 0}, {entry.modified, 0}}};
+    utimensat(AT_FDCWD, target.c_str(), times.data(), 0);
+  };
+  place ? place(entry, target, write) : write();
 }
 
 // Whether something in `folder` is at `path`, or is a file where `path` needs a folder.
@@ -118,18 +121,19 @@ bool is_taken(const fs::path& folder, const std::string& path) {
 
 }  // namespace
 
-void extract(const fs::path& file, const fs::path& folder, const Limits& limits) {
-  extract_missing(Zip(file), "", folder, limits);
+void extract(const fs::path& file, const fs::path& folder, const Limits& limits,
+             const Placer& place) {
+  extract_missing(Zip(file), "", folder, limits, place);
 }
 
 Limits extract_missing(const Zip& zip, std::string_view prefix, const fs::path& folder,
-                       const Limits& limits) {
+                       const Limits& limits, const Placer& place) {
   const Plan plan = make_plan(zip, prefix);
   check_names(zip, plan);
   const Limits left = spend(zip, plan, limits);
   fs::create_directories(folder);
   for (const auto& [path, index] : plan) {
-    if (!is_taken(folder, path)) write_entry(zip, index, folder / path);
+    if (!is_taken(folder, path)) write_entry(zip, index, folder / path, place);
   }
   return left;
 }

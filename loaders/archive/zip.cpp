@@ -135,6 +135,8 @@ Zip::~Zip() = default;
 
 const fs::path& Zip::file() const { return state_->file; }
 
+std::uint64_t Zip::size() const { return state_->bounds.length; }
+
 const std::vector<Entry>& Zip::entries() const { return state_->entries; }
 
 std::string Zip::read(std::size_t index) const {

@@ -52,6 +52,7 @@ class Zip {
   ~Zip();
 
   const std::filesystem::path& file() const;
+  std::uint64_t size() const;  // In bytes.
   const std::vector<Entry>& entries() const;
 
   // `index` is a position in entries(). An entry of 1 GiB or more can only be streamed.

@@ -116,17 +116,30 @@ ClassPathIndex::ClassPathIndex(std::vector<std::unique_ptr<const Source>> source
     : sources_(std::move(sources)) {
   std::size_t count = 0;
   for (const auto& source : sources_) count += source->entries().size();
-  winners_.reserve(count);
+  winners_.resize(count + count / 2 + 1);
   for (const auto& source : sources_) {
     for (const ResourceEntry& entry : source->entries()) {
-      if (!winners_.try_emplace(entry.path, &entry).second) shadowed_[entry.path].push_back(&entry);
+      const ResourceEntry*& winner = winners_[slot_of(entry.path)];
+      if (winner) shadowed_[entry.path].push_back(&entry);
+      if (!winner) winner = &entry;
     }
   }
 }
 
+std::size_t ClassPathIndex::slot_of(std::string_view path) const {
+  std::size_t slot = std::hash<std::string_view>()(path) % winners_.size();
+  while (winners_[slot] && winners_[slot]->path != path) slot = (slot + 1) % winners_.size();
+  return slot;
+}
+
 const ResourceEntry* ClassPathIndex::find(std::string_view path) const {
-  const auto found = winners_.find(path);
-  return found == winners_.end() ? nullptr : found->second;
+  return winners_[slot_of(path)];
+}
+
+bool ClassPathIndex::has_shadowed_classes() const {
+  return std::ranges::any_of(shadowed_, [](const auto& each) {
+    return each.first.ends_with(".class") && !each.first.ends_with("module-info.class");
+  });
 }
 
 std::vector<const ResourceEntry*> ClassPathIndex::find_all(std::string_view path) const {

@@ -35,12 +35,17 @@ class ClassPathIndex {
   const ResourceEntry* find(std::string_view path) const;
   // The winner, then the copies that it shadows.
   std::vector<const ResourceEntry*> find_all(std::string_view path) const;
+  // Whether two sources hold a class of one name.
+  bool has_shadowed_classes() const;
 
  private:
   explicit ClassPathIndex(std::vector<std::unique_ptr<const Source>> sources);
 
+  std::size_t slot_of(std::string_view path) const;
+
   std::vector<std::unique_ptr<const Source>> sources_;
-  std::unordered_map<std::string_view, const ResourceEntry*> winners_;
+  // A hash table with linear probing, at most two thirds full. Every app has one, so it is small.
+  std::vector<const ResourceEntry*> winners_;
   std::unordered_map<std::string_view, std::vector<const ResourceEntry*>> shadowed_;
 };
 

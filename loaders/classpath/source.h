@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <forward_list>
 #include <memory>
 #include <optional>
 #include <string>
@@ -17,15 +18,18 @@ class Zip;
 namespace cattery::classpath {
 
 class Source;
+struct Jar;
+
+constexpr std::string_view kVersionsFolder = "META-INF/versions/";
 
 // A file or folder as a class loader sees it. It lives as long as its source.
 struct ResourceEntry {
   const Source* source = nullptr;
-  std::string path;  // Such as "com/shop/Cart.class". A folder's has no closing slash.
-  bool is_folder = false;
-  int release = 0;  // N if a multi-release jar stores it under META-INF/versions/N/.
+  std::string_view path;  // Such as "com/shop/Cart.class". A folder's has no closing slash.
   std::uint64_t size = 0;
-  std::size_t position = 0;  // Among the entries of its jar.
+  std::uint32_t position = 0;  // Among the entries of its jar.
+  std::int16_t release = 0;    // N if a multi-release jar stores it under META-INF/versions/N/.
+  bool is_folder = false;
 
   // Throws std::runtime_error, naming the source, if the bytes are damaged or gone.
   std::string read() const;
@@ -51,13 +55,13 @@ class Source {
   // For messages: "WEB-INF/classes" or "WEB-INF/lib/guava-19.0.jar"; outside an app, the full path.
   const std::string& name() const { return name_; }
   Role role() const { return role_; }
-  bool is_jar() const { return zip_ != nullptr; }
-  const Manifest& manifest() const { return manifest_; }
+  bool is_jar() const { return jar_ != nullptr; }
+  const Manifest& manifest() const;
   // The file: URL of the jar, or of the folder with a closing slash.
   const std::string& url() const { return url_; }
   // A hash of a jar's names, sizes and checksums, which is the same for a copy of it; 0 for a
   // folder.
-  std::uint64_t fingerprint() const { return fingerprint_; }
+  std::uint64_t fingerprint() const;
 
   // Sorted by path. A multi-release jar shows each path in the version that the runtime gets. What
   // it holds under META-INF/versions/ is listed there as well, so a scanner skips META-INF/.
@@ -67,19 +71,17 @@ class Source {
   std::optional<std::string> read(std::string_view path) const;
 
   // Null for a folder.
-  const archive::Zip* zip() const { return zip_.get(); }
+  const archive::Zip* zip() const;
 
  private:
   void list_folder();
-  void list_jar(int java_version);
 
   std::filesystem::path location_;
   std::string name_;
   Role role_;
-  std::unique_ptr<archive::Zip> zip_;
-  Manifest manifest_;
+  std::shared_ptr<const Jar> jar_;
+  std::forward_list<std::string> paths_;  // Of a folder's entries.
   std::string url_;
-  std::uint64_t fingerprint_ = 0;
   std::vector<ResourceEntry> entries_;
 };
 

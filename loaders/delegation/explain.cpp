@@ -1,9 +1,9 @@
 #include "loaders/delegation/explain.h"
 
 #include <fmt/core.h>
-#include <strings.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
 #include <set>
 
 namespace cattery::delegation {
@@ -178,18 +178,19 @@ class Inquiry {
 
   std::vector<std::string> similar() const {
     constexpr std::size_t kMost = 5;
-    const auto last_part = [](const std::string& path) {
-      return path.c_str() + path.find_last_of("/$") + 1;
+    const auto last_part = [](std::string_view path) {
+      return path.substr(path.find_last_of("/$") + 1);
     };
-    const char* wanted = last_part(reading_.path);
+    const std::string_view wanted = last_part(reading_.path);
     std::set<std::string> names;
     for (const Loader* loader = &app_; loader; loader = loader->parent()) {
       for (const auto& source : loader->index().sources()) {
         for (const classpath::ResourceEntry& entry : source->entries()) {
           if (names.size() == kMost) break;
-          if (entry.is_folder || ::strcasecmp(last_part(entry.path), wanted) != 0) continue;
+          if (entry.is_folder || !boost::iequals(last_part(entry.path), wanted)) continue;
           if (std::ranges::count(app_.resources(entry.path), &entry) == 0) continue;
-          names.insert(entry.path.ends_with(kClassFile) ? class_of_path(entry.path) : entry.path);
+          names.insert(entry.path.ends_with(kClassFile) ? class_of_path(entry.path)
+                                                        : std::string(entry.path));
         }
       }
     }

@@ -39,7 +39,11 @@ std::string_view name_of(Step step) {
 
 Loader::Loader(std::shared_ptr<const classpath::ClassPathIndex> index, const Policy& policy,
                std::shared_ptr<const Loader> parent, Sight sight)
-    : index_(std::move(index)), routes_(policy), parent_(std::move(parent)), sight_(sight) {}
+    : index_(std::move(index)),
+      policy_(policy),
+      routes_(policy),
+      parent_(std::move(parent)),
+      sight_(sight) {}
 
 Route Loader::route(std::string_view path) const {
   if (sight_ == Sight::common_api && share_of(path) == Share::hidden) return Route::child_only;

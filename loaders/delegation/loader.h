@@ -52,6 +52,8 @@ class Loader {
 
   const classpath::ClassPathIndex& index() const { return *index_; }
   const Loader* parent() const { return parent_.get(); }
+  const Policy& policy() const { return policy_; }
+  Sight sight() const { return sight_; }
   const Routes& routes() const { return routes_; }
   Route route(std::string_view path) const;
 
@@ -70,6 +72,7 @@ class Loader {
   bool lists_only_hidden_providers(const classpath::ResourceEntry& entry) const;
 
   std::shared_ptr<const classpath::ClassPathIndex> index_;
+  Policy policy_;
   Routes routes_;
   std::shared_ptr<const Loader> parent_;
   Sight sight_;

@@ -38,6 +38,7 @@ std::vector<std::string> files_below(const path& root) {
 // The time stays, since browsers are told it.
 void replace_content(const path& file, std::string_view bytes) {
   const auto time = last_write_time(file);
+  remove(file);  // Other apps may have links to it.
   write_bytes(file, bytes);
   last_write_time(file, time);
 }

@@ -94,7 +94,7 @@ class Detector {
 
   void ask_own_classes() {
     each_entry(Source::Role::classes, ".class", [&](const ResourceEntry& entry) {
-      note(uses_of(entry.path), class_name_of(entry));
+      note(uses_of(std::string(entry.path)), class_name_of(entry));
     });
   }
 

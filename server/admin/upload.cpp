@@ -29,6 +29,7 @@ Upload::~Upload() { deploy::discard_tree(file_.parent_path()); }
 void Upload::receive(http::Exchange& exchange) {
   std::filesystem::create_directories(file_.parent_path());
   std::ofstream out(file_, std::ios::binary);
+  constexpr std::uint64_t kWrittenAhead = 4 << 20;
   std::vector<char> buffer(64 << 10);
   const std::uint64_t limit = archive::Limits().bytes;
   for (std::uint64_t size = 0; out;) {
@@ -38,6 +39,7 @@ void Upload::receive(http::Exchange& exchange) {
     size += read.size;
     if (size > limit) throw Bad(fmt::format("The upload is larger than {} GB.", limit >> 30));
     out.write(buffer.data(), static_cast<std::streamsize>(read.size));
+    if (size % kWrittenAhead < read.size) deploy::start_writing(file_);
   }
   out.close();
   if (out) return;

@@ -85,6 +85,16 @@ std::string code_source_of(JNIEnv* env, jclass type) {
   return path;
 }
 
+void each_loaded_class(JNIEnv* env, const std::function<void(jclass)>& visit) {
+  loader_members(env);
+  for (const core::Object& each : core::loaded_classes()) {
+    auto* const type = static_cast<jclass>(each.get());
+    jboolean is_array = JNI_FALSE;
+    core::require(core::jvmti()->IsArrayClass(type, &is_array), "IsArrayClass");
+    if (!is_array) visit(type);
+  }
+}
+
 }  // namespace
 
 std::optional<LoaderOwner> owner_of_loader(JNIEnv* env, jobject loader) {
@@ -131,17 +141,23 @@ delegation::Place place_of_class(JNIEnv* env, jclass type) {
 }
 
 void each_app_class(JNIEnv* env, const std::function<void(jclass, const LoaderOwner&)>& visit) {
-  loader_members(env);
-  jint count = 0;
-  core::Allocated<jclass> classes;
-  core::require(core::jvmti()->GetLoadedClasses(&count, classes.out()), "GetLoadedClasses");
-  for (const core::Object& each : core::adopt_all(classes, count)) {
-    auto* const type = static_cast<jclass>(each.get());
-    jboolean is_array = JNI_FALSE;
-    core::require(core::jvmti()->IsArrayClass(type, &is_array), "IsArrayClass");
-    if (is_array) continue;
+  each_loaded_class(env, [&](jclass type) {
     if (const std::optional<LoaderOwner> owner = owner_of_class(env, type)) visit(type, *owner);
-  }
+  });
+}
+
+std::vector<std::string> system_classes(JNIEnv* env) {
+  const core::Object built_in = core::Object::class_named("jdk.internal.loader.BuiltinClassLoader");
+  std::vector<std::string> names;
+  each_loaded_class(env, [&](jclass type) {
+    const auto loader = defining_loader(env, type);
+    if (loader && !env->IsInstanceOf(loader.get(), static_cast<jclass>(built_in.get()))) return;
+    std::string name = name_of_class(env, type);
+    // Hidden classes and proxies are made anew in each run.
+    if (name.find('/') == name.npos && name.find("$Proxy") == name.npos)
+      names.push_back(std::move(name));
+  });
+  return names;
 }
 
 std::string source_of_url(std::string_view url, std::string_view path) {

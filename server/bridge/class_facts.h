@@ -6,6 +6,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "loaders/delegation/explain.h"
 
@@ -31,6 +32,9 @@ delegation::Place place_of_class(JNIEnv* env, jclass type);
 
 // Visits each class that an app's loader, or one beneath it, has defined. Not the arrays.
 void each_app_class(JNIEnv* env, const std::function<void(jclass, const LoaderOwner&)>& visit);
+
+// The names of the classes that the JDK's loaders have read from files.
+std::vector<std::string> system_classes(JNIEnv* env);
 
 // "jrt:/java.sql" or "/opt/agent.jar", for the URL of the file `path` in there.
 std::string source_of_url(std::string_view url, std::string_view path);

@@ -39,6 +39,15 @@ class HandleTable {
     return node ? std::move(node.mapped()) : nullptr;
   }
 
+  std::vector<std::shared_ptr<T>> all() {
+    std::vector<std::shared_ptr<T>> objects;
+    for (Shard& shard : shards_) {
+      const std::lock_guard lock(shard.mutex);
+      for (const auto& [id, object] : shard.objects) objects.push_back(object);
+    }
+    return objects;
+  }
+
   // Removes and returns the objects for which `wanted`, called under a lock, holds.
   template <typename Predicate>
   std::vector<std::shared_ptr<T>> remove_if(Predicate wanted) {

@@ -6,6 +6,7 @@
 
 #include "loaders/delegation/routes.h"
 #include "server/bridge/app_loader.h"
+#include "server/bridge/running_jdk.h"
 #include "server/bridge/servlet_app.h"
 #include "server/bridge/shared_naming.h"
 #include "server/core/exit.h"
@@ -27,21 +28,20 @@ std::vector<std::string> Host::jvm_options(const config::Config& config,
   options.push_back("-Dcatalina.home=" + home);
   options.push_back("-Dsun.java.command=cattery run --home " + home);  // What jps shows.
   options.emplace_back("-Xlog:jni+resolve=off");  // Or HotSpot warns of core::contain_exits().
-  // What Tomcat's start script opens, and apps have come to rely on.
-  for (const char* package :
-       {"java.base/java.lang", "java.base/java.lang.reflect", "java.base/java.io",
-        "java.base/java.util", "java.base/java.util.concurrent", "java.rmi/sun.rmi.transport"}) {
-    options.push_back(fmt::format("--add-opens={}=ALL-UNNAMED", package));
-  }
+  std::ranges::copy(opening_options(config.core), std::back_inserter(options));
   if (config.core.mode == config::Mode::interpreter) options.emplace_back("-Xint");
   for (const std::string& agent : config.core.agents) options.push_back("-javaagent:" + agent);
   std::ranges::copy(config.core.options, std::back_inserter(options));
   return options;
 }
 
-Host::Host(const config::Config& config, const std::filesystem::path& lib) {
-  core::boot(core::find_libjvm(config.core.java_home), jvm_options(config, lib));
+Host::Host(const config::Config& config, const std::filesystem::path& lib,
+           const std::vector<std::string>& more_options) {
+  std::vector<std::string> options = jvm_options(config, lib);
+  options.insert(options.begin(), more_options.begin(), more_options.end());
+  core::boot(core::find_libjvm(config.core.java_home), options);
   core::contain_exits();
+  open_usual_packages();
   JNIEnv* env = core::attach();
   tree_ = std::make_unique<LoaderTree>(env, lib, config.defaults.loader.shared);
   ServletApp::bind(env, tree_->container());

@@ -30,7 +30,8 @@ class Host {
                                               const std::filesystem::path& lib);
 
   // `lib` holds our own jars. Throws std::runtime_error.
-  Host(const config::Config& config, const std::filesystem::path& lib);
+  Host(const config::Config& config, const std::filesystem::path& lib,
+       const std::vector<std::string>& more_options);
   ~Host();
 
   int java_version() const;

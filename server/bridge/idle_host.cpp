@@ -56,6 +56,7 @@ IdleHost::IdleHost(const config::Config& config, const std::filesystem::path& li
   ::unsetenv("_JAVA_OPTIONS");
   core::boot(core::find_libjvm(config.core.java_home), options);
   ::on_exit(leave_at_once, nullptr);
+  open_usual_packages();
   jdk_ = running_jdk({.java_home = {}, .options = requested_, .agents = {}});
 }
 

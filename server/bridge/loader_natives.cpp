@@ -34,6 +34,14 @@ class EntryCache {
     classes_.try_emplace(&entry, std::move(weak));
   }
 
+  std::vector<const ResourceEntry*> entries() {
+    std::vector<const ResourceEntry*> all;
+    const std::lock_guard lock(mutex_);
+    all.reserve(classes_.size());
+    for (const auto& [entry, type] : classes_) all.push_back(entry);
+    return all;
+  }
+
  private:
   std::mutex mutex_;
   std::unordered_map<const ResourceEntry*, core::Weak<>> classes_;
@@ -133,7 +141,7 @@ class JniCore final : public delegation::Core {
     const auto& sources = loader_->logic->index().sources();
     const auto source =
         std::ranges::find(sources, entry.source, [](const auto& each) { return each.get(); });
-    const std::string folder = entry.path.substr(0, entry.path.rfind('/') + 1);
+    const std::string folder(entry.path.substr(0, entry.path.rfind('/') + 1));
     const bool sealed = entry.source->manifest().is_true(folder, "Sealed");
     jobject type = passed(env_->CallObjectMethod(
         shell_, loader_runtime->define, java_name_, buffer.get(),
@@ -265,6 +273,13 @@ std::optional<std::string> source_of_defined(JNIEnv* env, std::int64_t id, std::
   const ResourceEntry* entry = loader->logic->own_class(name);
   const core::Local<> type(env, entry ? loader->cache.find(env, *entry) : nullptr);
   return type ? entry->source->name() : "";
+}
+
+std::vector<Definitions> all_definitions() {
+  std::vector<Definitions> all;
+  for (const auto& open : loader_runtime->loaders.all())
+    all.push_back({open->logic, open->cache.entries()});
+  return all;
 }
 
 void close_loader(std::int64_t id) { loader_runtime->loaders.remove(id); }

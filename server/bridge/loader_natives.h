@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "loaders/delegation/loader.h"
 
@@ -27,6 +28,13 @@ std::int64_t open_loader(std::shared_ptr<const delegation::Loader> loader, Side 
 
 // Null once it is closed.
 std::shared_ptr<const delegation::Loader> logic_of_loader(std::int64_t id);
+
+// Every loader that is open, with the entries that it has defined classes from.
+struct Definitions {
+  std::shared_ptr<const delegation::Loader> loader;
+  std::vector<const classpath::ResourceEntry*> entries;
+};
+std::vector<Definitions> all_definitions();
 
 // The source that the loader has defined this class from, or "" if it has not. Nothing once the
 // loader is closed.

@@ -1,5 +1,7 @@
 #include "server/bridge/running_jdk.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <iomanip>
@@ -14,6 +16,14 @@ namespace cattery::bridge {
 namespace {
 
 using core::Object;
+
+constexpr std::pair<const char*, const char*> kUsualOpens[] = {
+    {"java.base", "java.lang"},
+    {"java.base", "java.lang.reflect"},
+    {"java.base", "java.io"},
+    {"java.base", "java.util"},
+    {"java.base", "java.util.concurrent"},
+    {"java.rmi", "sun.rmi.transport"}};
 
 void add_options_from(const char* variable, std::vector<std::string>& options) {
   const char* value = std::getenv(variable);
@@ -114,6 +124,28 @@ std::vector<std::string> requested_options(const config::Core& core) {
   for (const std::string& agent : core.agents) options.push_back("-javaagent:" + agent);
   options.insert(options.end(), core.options.begin(), core.options.end());
   add_options_from("_JAVA_OPTIONS", options);
+  return options;
+}
+
+void open_usual_packages() {
+  const Object layer =
+      Object::class_named("java.lang.ModuleLayer").call_static("boot", "()Ljava/lang/ModuleLayer;");
+  for (const auto& [module, package] : kUsualOpens) {
+    layer.call("findModule", "(Ljava/lang/String;)Ljava/util/Optional;", Object::of_text(module))
+        .field("value")
+        .call("implAddOpensToAllUnnamed", "(Ljava/lang/String;)V", Object::of_text(package));
+  }
+}
+
+std::vector<std::string> opening_options(const config::Core& core) {
+  const auto is_agent = [](const std::string& option) {
+    return option.starts_with("-javaagent:") || option.starts_with("-agent");
+  };
+  std::vector<std::string> options;
+  if (std::ranges::none_of(requested_options(core), is_agent)) return options;
+  for (const auto& [module, package] : kUsualOpens) {
+    options.push_back(fmt::format("--add-opens={}/{}=ALL-UNNAMED", module, package));
+  }
   return options;
 }
 

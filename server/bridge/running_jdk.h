@@ -13,6 +13,12 @@ namespace cattery::bridge {
 // two options that disagree, the later counts.
 std::vector<std::string> requested_options(const config::Core& core);
 
+// Opens what Tomcat's start script does, and apps have come to rely on.
+void open_usual_packages();
+// The same as options, if an agent may need it before the JVM has started. Otherwise none, since
+// they keep the JVM from using its archived module graph.
+std::vector<std::string> opening_options(const config::Core& core);
+
 // The classes of this process's JVM, which must be running, and those of the agents that `core`
 // names, whether or not they run. It loads none of them. Throws std::runtime_error.
 std::unique_ptr<const linkage::Jdk> running_jdk(const config::Core& core);

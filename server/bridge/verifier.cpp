@@ -6,11 +6,10 @@
 #include <map>
 #include <sstream>
 
-#include "server/bridge/loader_java.h"
+#include "server/bridge/bare_loader.h"
 #include "server/bridge/loader_natives.h"
 #include "server/core/calls.h"
 #include "server/core/object.h"
-#include "server/core/tool_interface.h"
 
 namespace cattery::bridge {
 namespace {
@@ -22,34 +21,8 @@ using linkage::Severity;
 
 constexpr std::size_t kMostRejectedNamed = 5;
 
-// A Java shell over `loader` and its parents, without the start that would run their drivers.
-Object bare_shell(const delegation::Loader& loader) {
-  std::vector<std::optional<std::string>> urls;
-  for (const auto& source : loader.index().sources()) urls.emplace_back(source->url());
-  const Object parent = loader.parent() ? bare_shell(*loader.parent()) : Object();
-  const std::shared_ptr<const delegation::Loader> borrowed(std::shared_ptr<void>(), &loader);
-  return Object::class_named("cattery.loader.IndexedClassLoader")
-      .create("(JLjava/lang/String;[Ljava/lang/String;Ljava/lang/ClassLoader;)V",
-              open_loader(borrowed, Side::app), Object::of_text("verifier"),
-              Object::share(to_java_strings(core::attach(), urls).get()), parent);
-}
-
-// What the JVM throws; empty if nothing.
-std::string try_linking(const Object& shell, const std::string& name) {
-  Object type;
-  try {
-    type = shell.call("loadClass", "(Ljava/lang/String;)Ljava/lang/Class;", Object::of_text(name));
-    // HotSpot links a class before it lists its fields.
-    if (type.call("getClassLoader", "()Ljava/lang/ClassLoader;") == shell) {
-      type.call("getFields", "()[Ljava/lang/reflect/Field;");
-    }
-    return "";
-  } catch (const core::JavaError& error) {
-    // Listing the fields also loads their types, which a run need not do.
-    jint status = 0;
-    if (type) core::jvmti()->GetClassStatus(static_cast<jclass>(type.get()), &status);
-    return (status & JVMTI_CLASS_STATUS_PREPARED) != 0 ? "" : error.what();
-  }
+Object bare_shells(const delegation::Loader& loader) {
+  return bare_shell(loader, loader.parent() ? bare_shells(*loader.parent()) : Object(), Side::app);
 }
 
 // The place and the reason on one line, without the dumps that follow them.
@@ -131,7 +104,7 @@ class Rejections {
 void verify(const delegation::Loader& app, const std::vector<std::string>& named_classes,
             linkage::Report& report) {
   bind_loader_natives(core::attach());
-  const Object shell = bare_shell(app);
+  const Object shell = bare_shells(app);
   Rejections rejections;
   for (const auto& source : app.index().sources()) {
     for (const classpath::ResourceEntry& entry : source->entries()) {

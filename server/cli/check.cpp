@@ -61,7 +61,7 @@ boost::json::value check(const CheckRequest& request) {
   const fs::path prefix = fs::canonical("/proc/self/exe").parent_path().parent_path();
   bridge::IdleHost host(deploy::read_config(home), prefix / "lib/cattery");
   plan.root = scratch.path() / "root";
-  deploy::unpack(request.app, plan.root);
+  deploy::unpack(request.app, plan.root, nullptr);
   const deploy::Stage stage{home, scratch.path() / "converted", host.jdk().feature_version(),
                             host.surroundings(setup.settings.loader)};
   deploy::Start staged;

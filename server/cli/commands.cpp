@@ -19,6 +19,7 @@
 #include "server/cli/run.h"
 #include "server/cli/views.h"
 #include "server/deploy/app_name.h"
+#include "server/deploy/class_archive.h"
 #include "server/deploy/failure.h"
 #include "server/log/log.h"
 #include "server/password/password.h"
@@ -154,6 +155,9 @@ int execute(int argc, char** argv) {
   add_patch(remote);
   add_inspect(program, outcome.as_json);
   add_hash_password(program);
+  CLI::App* writer =
+      program.add_subcommand(deploy::ClassArchive::kCommand)->group("")->prefix_command();
+  writer->callback([writer] { deploy::ClassArchive::write(writer->remaining()); });
 
   try {
     program.parse(argc, argv);

@@ -85,12 +85,13 @@ std::chrono::milliseconds longest(const config::Config& config,
   deploy::replace_with_text(home.url_file(), admin.url() + "\n");
 
   const fs::path prefix = fs::canonical("/proc/self/exe").parent_path().parent_path();
-  bridge::Host host(config, prefix / "lib/cattery");
+  deploy::ClassArchive archive(home.class_archives(), config, prefix / "lib/cattery");
+  bridge::Host host(config, prefix / "lib/cattery", archive.jvm_options());
   catch_stop_signals();
 
   // Threads use these until the process ends, so not even an exception may destroy them.
   auto& reaper = *new unload::Reaper(config.unload, home.work() / "heap");
-  auto& services = *new deploy::Services{home, config, host, reaper};
+  auto& services = *new deploy::Services{home, config, host, reaper, archive};
   auto& deployer = *new deploy::Deployer(services);
   auto& api = *new admin::Api(services, deployer, token);
   apps.serve([&](std::shared_ptr<http::Exchange> exchange) {

@@ -36,7 +36,8 @@ Scratch::Scratch() {
   path_ = std::filesystem::canonical(name);
 
   std::array<int, 2> ends{};
-  if (::pipe2(ends.data(), O_CLOEXEC) != 0 || (sweeper_ = ::fork()) < 0) {
+  sweeper_ = ::pipe2(ends.data(), O_CLOEXEC) == 0 ? ::fork() : -1;
+  if (sweeper_ < 0) {
     const int error = errno;
     deploy::discard_tree(path_);
     throw std::system_error(error, std::generic_category(), "A process cannot be started");

@@ -26,6 +26,7 @@ void read_section(const Setting& section, Core& core) {
       {"mode", core.mode, parse::one_of<Mode>({"mixed", "interpreter"})},
       {"options", core.options, parse::list_of(parse::jvm_option)},
       {"agents", core.agents, parse::list_of(parse::agent)},
+      {"archive_after", core.archive_after, parse::nullable(parse::duration)},
   });
 }
 
@@ -73,6 +74,7 @@ void read_section(const Setting& section, Deploy& deploy, const Names& repairs) 
       {"convert_javax", deploy.convert_javax,
        parse::one_of<Conversion>({"auto", "always", "never"})},
       {"development", deploy.development, parse::flag},
+      {"share_jars", deploy.share_jars, parse::flag},
   });
 }
 

@@ -68,6 +68,8 @@ struct Core {
   Mode mode = Mode::mixed;
   std::vector<std::string> options;
   std::vector<std::string> agents;  // "/path/agent.jar", or "/path/agent.jar=its arguments".
+  // From the last deploy to the making of the class archive. Without it, there is no archive.
+  std::optional<std::chrono::milliseconds> archive_after = std::chrono::seconds(10);
 
   bool operator==(const Core&) const = default;
 };
@@ -95,6 +97,7 @@ struct Deploy {
   std::vector<std::string> waive;  // The classes of valves and realms that an app may do without.
   Conversion convert_javax = Conversion::when_needed;
   bool development = false;  // A folder is served in place, and its classes are swapped.
+  bool share_jars = true;
 
   bool operator==(const Deploy&) const = default;
 };

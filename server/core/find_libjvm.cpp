@@ -1,11 +1,11 @@
+#include "server/core/find_libjvm.h"
+
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include <cstdlib>
 #include <sstream>
 #include <stdexcept>
-
-#include "server/core/jvm.h"
 
 namespace cattery::core {
 namespace {

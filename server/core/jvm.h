@@ -7,12 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "server/core/find_libjvm.h"
+
 // The process's one JVM.
 namespace cattery::core {
-
-// The libjvm of `java_home`, or else of JAVA_HOME, or else of the `java` on PATH. Throws
-// std::runtime_error with the paths that it tried.
-std::filesystem::path find_libjvm(const std::optional<std::filesystem::path>& java_home);
 
 // Starts the JVM, once. Throws std::runtime_error.
 void boot(const std::filesystem::path& libjvm, const std::vector<std::string>& options);

@@ -28,4 +28,28 @@ void require(jvmtiError result, std::string_view name) {
       fmt::format("JVMTI's {} failed with {}.", name, static_cast<int>(result)));
 }
 
+// A frame of its own gives the room of so many local references back. Otherwise -Xcheck:jni would
+// walk all of that at each of this thread's later calls.
+std::vector<Object> listed_by(std::string_view name,
+                              const std::function<jvmtiError(jint*, jobject**)>& call) {
+  JNIEnv* env = attach();
+  if (env->PushLocalFrame(0) != JNI_OK) throw std::bad_alloc();
+  const auto pop = [](JNIEnv* own) { own->PopLocalFrame(nullptr); };
+  const std::unique_ptr<JNIEnv, decltype(pop)> frame(env, pop);
+  jint count = 0;
+  Allocated<jobject> references;
+  require(call(&count, references.out()), name);
+  env->EnsureLocalCapacity(count);  // -Xcheck:jni counts them.
+  std::vector<Object> objects;
+  objects.reserve(count);
+  for (jobject reference : references.first(count)) objects.push_back(Object::adopt(reference));
+  return objects;
+}
+
+std::vector<Object> loaded_classes() {
+  return listed_by("GetLoadedClasses", [](jint* count, jobject** classes) {
+    return jvmti()->GetLoadedClasses(count, reinterpret_cast<jclass**>(classes));
+  });
+}
+
 }  // namespace cattery::core

@@ -2,6 +2,7 @@
 
 #include <jvmti.h>
 
+#include <functional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -35,15 +36,10 @@ class Allocated {
   T* memory_ = nullptr;
 };
 
-// Takes over the local references that a JVMTI function has just returned.
-template <typename T>
-std::vector<Object> adopt_all(const Allocated<T>& references, jint count) {
-  JNIEnv* env = attach();
-  env->EnsureLocalCapacity(count);  // -Xcheck:jni counts them.
-  std::vector<Object> objects;
-  objects.reserve(count);
-  for (T reference : references.first(count)) objects.push_back(Object::adopt(reference));
-  return objects;
-}
+// The objects that the JVMTI function `name` lists when `call` calls it. Throws as require() does.
+std::vector<Object> listed_by(
+    std::string_view name, const std::function<jvmtiError(jint* count, jobject** objects)>& call);
+
+std::vector<Object> loaded_classes();
 
 }  // namespace cattery::core

@@ -12,9 +12,16 @@ namespace {
 
 // An upload replaces the app's WAR, however its name is spelt.
 fs::path place_of_upload(const fs::path& webapps, const std::string& app) {
-  const std::vector<fs::path> entries = list_sources(webapps)[app];
+  const std::vector<fs::path> entries = list_sources(webapps, app)[app];
   const bool has_war = !entries.empty() && !fs::is_directory(entries.front());
   return has_war ? entries.front() : webapps / (app + ".war");
+}
+
+// Only for a file of the server's own, which nobody writes to again.
+void link_or_copy(const fs::path& from, const fs::path& to) {
+  std::error_code unlinkable;
+  fs::create_hard_link(from, to, unlinkable);
+  if (unlinkable) copy_file_and_time(from, to);
 }
 
 std::string outcome_of_failure(const Generation* serving, int served_before) {
@@ -52,7 +59,7 @@ bool App::deploy(const fs::path& war) {
   const bool is_new = !status();
   try {
     attempt(war.filename().string() + " not deployed", [&] {
-      const int release = releases().keep(war);
+      const int release = releases().keep(war, link_or_copy);
       Draft draft(place_of_upload(services_.home.webapps(), name_),
                   [&](const fs::path& path) { copy_tree(war, path); });
       run(release, Files::latest, [&] { adopt(release, put_and_stamp(draft)); });
@@ -118,7 +125,7 @@ void App::undeploy() {
     return;
   }
   // The ignored ones first, or a crash would leave one of them to be deployed.
-  const std::vector<fs::path> entries = list_sources(services_.home.webapps())[name_];
+  const std::vector<fs::path> entries = list_sources(services_.home.webapps(), name_)[name_];
   for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) remove_at_once(*entry);
   forget();
 }
@@ -217,6 +224,7 @@ void App::run(int release, Files files, const std::function<void()>& commit) {
     status.start = start;
     status.patches.clear();
   });
+  services_.upkeep.note_change();
   if (!start.live_folder.empty()) follow_source_soon();  // It may be ahead of the release.
   for (const std::string& warning : start.warnings) log::warning("{}: {}", name_, warning);
   log::info("{}: generation {} serves {}, after {} ms to unpack, {} to scan and {} to start.",
@@ -256,6 +264,7 @@ void App::forget() {
   Releases::discard(services_.home.kept() / name_);
   if (had_started) log::info("{} is undeployed.", name_);
   unpublish();
+  if (had_started) services_.upkeep.note_change();
 }
 
 void App::publish(const std::function<void(AppStatus&)>& change) {

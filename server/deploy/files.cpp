@@ -24,14 +24,6 @@ constexpr std::string_view kLitter = ".cattery-temp.";
                           fmt::format("{} cannot be {}", file.string(), verb));
 }
 
-void copy_one_file(const fs::path& from, const fs::path& to) {
-  std::error_code error;
-  fs::copy_file(from, to, fs::copy_options::overwrite_existing, error);
-  if (error) fail_on(from, "copied to " + to.string(), error.value());
-  fs::permissions(to, fs::perms::owner_write, fs::perm_options::add);
-  fs::last_write_time(to, fs::last_write_time(from));
-}
-
 bool same_file_content(const fs::path& a, const fs::path& b) {
   if (fs::is_directory(a) || fs::is_directory(b)) return fs::is_directory(a) && fs::is_directory(b);
   if (fs::file_size(a) != fs::file_size(b)) return false;
@@ -79,14 +71,22 @@ std::vector<fs::path> list_below(const fs::path& root) {
   return paths;
 }
 
-void copy_tree(const fs::path& from, const fs::path& to) {
-  if (!fs::is_directory(from)) return copy_one_file(from, to);
+void copy_file_and_time(const fs::path& from, const fs::path& to) {
+  std::error_code error;
+  fs::copy_file(from, to, fs::copy_options::overwrite_existing, error);
+  if (error) fail_on(from, "copied to " + to.string(), error.value());
+  fs::permissions(to, fs::perms::owner_write, fs::perm_options::add);
+  fs::last_write_time(to, fs::last_write_time(from));
+}
+
+void copy_tree(const fs::path& from, const fs::path& to, const FileCopier& copy) {
+  if (!fs::is_directory(from)) return copy(from, to);
   fs::create_directories(to);
   for (const fs::path& path : list_below(from)) {
     if (fs::is_directory(from / path)) {
       fs::create_directory(to / path);
     } else {
-      copy_one_file(from / path, to / path);
+      copy(from / path, to / path);
     }
   }
 }
@@ -103,6 +103,11 @@ void sync_tree(const fs::path& root, const fs::path& top) {
   for (fs::path below = root; below != top; below = below.parent_path()) {
     sync_with(below.parent_path(), ::fsync);
   }
+}
+
+void start_writing(const fs::path& file) {
+  const http::OpenFile open(::open(file.c_str(), O_RDONLY | O_CLOEXEC));
+  ::sync_file_range(open.get(), 0, 0, SYNC_FILE_RANGE_WRITE);
 }
 
 void discard_tree(const fs::path& root) noexcept {
@@ -128,7 +133,7 @@ Draft::Draft(fs::path file, const std::function<void(const fs::path&)>& write)
   discard_tree(path_);
   try {
     write(path_);
-    sync_with(path_, ::fsync);
+    start_writing(path_);
   } catch (const std::exception&) {
     discard_tree(path_);
     throw;
@@ -140,6 +145,7 @@ Draft::~Draft() {
 }
 
 void Draft::put_in_place() {
+  sync_with(path_, ::fsync);
   if (::rename(path_.c_str(), file_.c_str()) != 0) fail_on(file_, "written");
   path_.clear();
   sync_name_of(file_);

@@ -17,10 +17,16 @@ namespace fs = std::filesystem;
 std::vector<fs::path> list_below(const fs::path& root);
 
 // Keeps the modification times. The copy is the owner's to change and remove.
-void copy_tree(const fs::path& from, const fs::path& to);
+void copy_file_and_time(const fs::path& from, const fs::path& to);
+// A file, or a folder with all its files.
+using FileCopier = std::function<void(const fs::path& from, const fs::path& to)>;
+void copy_tree(const fs::path& from, const fs::path& to,
+               const FileCopier& copy = copy_file_and_time);
 bool same_content(const fs::path& a, const fs::path& b);
 // Waits until the tree is on the disk, and so is the way to it from the folder `top`.
 void sync_tree(const fs::path& root, const fs::path& top);
+// Has the disk begin on what a file holds so far, so that a later wait for it is short.
+void start_writing(const fs::path& file);
 // Logs what it cannot remove.
 void discard_tree(const fs::path& root) noexcept;
 
@@ -30,7 +36,7 @@ void remove_for_good(const fs::path& file);
 // Nothing if there is no such file.
 std::optional<std::string> read_text(const fs::path& file);
 
-// The next content of a file, hidden beside it and on the disk. After a crash at any point, the
+// The next content of a file, hidden beside it. After a crash at any point, the
 // file is whole: the old one or the new one.
 class Draft {
  public:

@@ -22,7 +22,11 @@ struct Home {
   std::filesystem::path token_file() const { return work() / "admin.token"; }
   std::filesystem::path url_file() const { return work() / "admin.url"; }
   std::filesystem::path kept() const { return work() / "apps"; }
-  std::filesystem::path converted() const { return work() / "converted"; }
+  std::filesystem::path cache() const { return work() / "cache"; }
+  std::filesystem::path converted() const { return cache() / "converted"; }
+  std::filesystem::path jars() const { return cache() / "jars"; }
+  std::filesystem::path scans() const { return cache() / "scans"; }
+  std::filesystem::path class_archives() const { return cache() / "classes"; }
   // These two last for one run of the server.
   std::filesystem::path generations() const { return work() / "generations"; }
   std::filesystem::path uploads() const { return work() / "uploads"; }

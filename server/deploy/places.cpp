@@ -52,6 +52,16 @@ std::map<std::string, Place> Places::list() {
   return places;
 }
 
+Place Places::of(const std::string& app) {
+  const std::vector<fs::path> in_webapps = list_sources(home_.webapps(), app)[app];
+  std::error_code unreadable;
+  const bool has_context = fs::exists(fs::symlink_status(home_.context_file(app), unreadable));
+  const std::lock_guard lock(mutex_);
+  refresh_config();
+  const bool is_known = !in_webapps.empty() || has_context || config_.settings_for(app).source;
+  return is_known ? locate(app, in_webapps) : Place();
+}
+
 Place Places::settled(const std::string& app) {
   Place place = of(app);
   if (place.has_app()) return place;

@@ -32,7 +32,7 @@ class Places {
   // Every name that webapps/ or conf/ knows. Both throw std::runtime_error if a folder cannot be
   // listed.
   std::map<std::string, Place> list();
-  Place of(const std::string& app) { return list()[app]; }
+  Place of(const std::string& app);
   // If the app's entry has only just gone, waits a moment for its replacement.
   Place settled(const std::string& app);
 

@@ -59,7 +59,7 @@ fs::path Releases::path_of(int release) const {
                                        folder_of(release).string()));
 }
 
-int Releases::keep(const fs::path& original) {
+int Releases::keep(const fs::path& original, const FileCopier& copy) {
   if (has(record_.current) && same_content(original, path_of(record_.current))) {
     return record_.current;
   }
@@ -67,7 +67,7 @@ int Releases::keep(const fs::path& original) {
       std::max({record_.current, record_.previous, saved_.current, saved_.previous}) + 1;
   remove_unnamed();
   fs::create_directories(folder_of(release));
-  copy_tree(original, folder_of(release) / original.filename());
+  copy_tree(original, folder_of(release) / original.filename(), copy);
   sync_tree(path_of(release), folder_.parent_path());
   return release;
 }

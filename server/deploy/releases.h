@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <string>
 
+#include "server/deploy/files.h"
 #include "server/deploy/source.h"
 
 namespace cattery::deploy {
@@ -32,7 +33,7 @@ class Releases {
 
   // The release with the content of a WAR or folder: the current one, or else a new copy, which
   // lasts only if the next call is adopt().
-  int keep(const std::filesystem::path& original);
+  int keep(const std::filesystem::path& original, const FileCopier& copy = copy_file_and_time);
   void remove_unnamed();
 
   // What these three cannot write, the next start works out again from webapps/. So they go on

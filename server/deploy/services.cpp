@@ -11,6 +11,7 @@ descriptor::Surroundings Services::surroundings(const config::Loader& settings) 
     const char* variable = value ? nullptr : std::getenv(name.c_str());
     return variable ? variable : value;
   };
+  result.scan_store = home.scans();
   return result;
 }
 

@@ -4,8 +4,10 @@
 
 #include "server/bridge/host.h"
 #include "server/deploy/home.h"
+#include "server/deploy/jar_store.h"
 #include "server/deploy/places.h"
 #include "server/deploy/routes.h"
+#include "server/deploy/upkeep.h"
 #include "server/unload/reaper.h"
 
 namespace cattery::deploy {
@@ -19,6 +21,9 @@ struct Services {
   const config::Config config;  // As it was when the server started.
   bridge::Host& host;
   unload::Reaper& reaper;
+  ClassArchive& archive;
+  JarStore jars{home.jars()};
+  Upkeep upkeep{home, config, jars, archive};
   Routes routes{};
   Places places{home, config, surroundings(config.defaults.loader).property};
   // The server's requests have had their time to drain, and its apps are to stop.

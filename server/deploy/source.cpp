@@ -1,5 +1,6 @@
 #include "server/deploy/source.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <linux/magic.h>
@@ -54,16 +55,25 @@ bool is_open_for_writing(const fs::path& path) {
 
 }  // namespace
 
-std::map<std::string, std::vector<fs::path>> list_sources(const fs::path& webapps) {
+std::map<std::string, std::vector<fs::path>> list_sources(const fs::path& webapps,
+                                                          std::string_view prefix) {
   std::map<std::string, std::vector<fs::path>> sources;
-  if (!fs::exists(webapps)) return sources;
+  // Each of hundreds of apps looks for itself, so the others' names must cost next to nothing.
+  const std::unique_ptr<DIR, int (*)(DIR*)> folder(::opendir(webapps.c_str()), ::closedir);
+  if (!folder && errno == ENOENT) return sources;
+  const auto unreadable = [&] {
+    return std::system_error(errno, std::generic_category(), webapps.string() + " cannot be read");
+  };
+  if (!folder) throw unreadable();
   std::vector<std::pair<bool, fs::path>> entries;
-  for (const auto& entry : fs::directory_iterator(webapps)) {
-    std::error_code unreadable;
-    const bool is_folder = entry.is_directory(unreadable);
-    if (is_folder || entry.is_regular_file(unreadable))
-      entries.emplace_back(is_folder, entry.path());
+  for (errno = 0; const dirent* entry = ::readdir(folder.get()); errno = 0) {
+    if (!std::string_view(entry->d_name).starts_with(prefix)) continue;
+    std::error_code gone;
+    const fs::file_status status = fs::status(webapps / entry->d_name, gone);
+    if (fs::is_directory(status) || fs::is_regular_file(status))
+      entries.emplace_back(fs::is_directory(status), webapps / entry->d_name);
   }
+  if (errno != 0) throw unreadable();
   std::ranges::sort(entries);
   for (const auto& [is_folder, path] : entries) {
     if (auto name = app_name_of(path.filename().string(), is_folder))

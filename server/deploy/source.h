@@ -12,8 +12,9 @@
 namespace cattery::deploy {
 
 // Each app's entries in webapps/. The first is the one to deploy: a WAR comes before a folder.
+// Only those whose names start with `prefix`.
 std::map<std::string, std::vector<std::filesystem::path>> list_sources(
-    const std::filesystem::path& webapps);
+    const std::filesystem::path& webapps, std::string_view prefix = "");
 
 // Differs whenever the file, or the folder's own list of names, may have changed.
 std::string shallow_stamp(const std::filesystem::path& path);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "loaders/archive/checksum.h"
 #include "loaders/archive/extract.h"
 #include "loaders/classpath/index.h"
 #include "loaders/classpath/web_resources.h"
@@ -25,7 +26,8 @@ void mount_all(const std::vector<descriptor::Mount>& mounts, const Home& home,
     const auto copy = [&](const fs::path& file, const fs::path& to) {
       if (fs::is_directory(file) || (!each.wins && fs::exists(to))) return;
       fs::create_directories(to.parent_path());
-      copy_tree(file, to);
+      if (!fs::is_directory(to)) fs::remove(to);  // Other apps may have links to it.
+      copy_file_and_time(file, to);
     };
     copy(from, root / each.to);
     for (const fs::path& below : list_below(from)) copy(from / below, root / each.to / below);
@@ -47,8 +49,21 @@ std::optional<std::string> reason_to_convert(const bridge::AppPlan& plan) {
 
 }  // namespace
 
-void unpack(const fs::path& release, const fs::path& root) {
-  fs::is_directory(release) ? copy_tree(release, root) : archive::extract(release, root);
+void unpack(const fs::path& release, const fs::path& root, JarStore* jars) {
+  const auto is_library = [jars, lib = root / "WEB-INF/lib"](const fs::path& file) {
+    return jars && file.extension() == ".jar" && file.parent_path() == lib;
+  };
+  if (!fs::is_directory(release)) {
+    return archive::extract(
+        release, root, {}, [&](const archive::Entry& entry, const fs::path& to, const auto& write) {
+          is_library(to) ? jars->place(to, entry.size, entry.crc, write) : write();
+        });
+  }
+  copy_tree(release, root, [&](const fs::path& from, const fs::path& to) {
+    const auto crc = is_library(to) ? archive::checksum_of_file(from) : std::nullopt;
+    const auto write = [&] { copy_file_and_time(from, to); };
+    crc ? jars->place(to, fs::file_size(from), *crc, write) : write();
+  });
 }
 
 void read_app(const Stage& stage, const Setup& setup, bridge::AppPlan& plan, Start& report) {

@@ -48,7 +48,7 @@ class Assembler {
                               web_xml_ ? web_xml_->root.find("absolute-ordering") : nullptr,
                               surroundings.property)),
         sources_(sources_in_order()),
-        catalog_(class_paths(), sources_) {}
+        catalog_(class_paths(), sources_, surroundings.scan_store) {}
 
   WebApp assemble(const Context& context) {
     refusals_.check_context(context);

@@ -35,6 +35,7 @@ struct Surroundings {
   // Whether the app's policy hides the parents' file at this path, such as "com/shop/Cart.class".
   std::function<bool(std::string_view path)> is_hidden = [](std::string_view) { return false; };
   std::vector<ServerFile> default_web_xmls{};  // At most two; the outermost first.
+  std::filesystem::path scan_store{};          // As for scan_all().
 };
 
 // Reads all that the app unpacked in `root` declares, without loading a class. `classes` is its

@@ -11,12 +11,18 @@ namespace cattery::descriptor {
 std::string ScannedClass::place() const { return summary->name + " in " + source->name(); }
 
 ClassCatalog::ClassCatalog(std::vector<const classpath::ClassPathIndex*> class_paths,
-                           const std::vector<const classpath::Source*>& scanned)
-    : class_paths_(std::move(class_paths)), scans_(scan_all(scanned)) {
+                           const std::vector<const classpath::Source*>& scanned,
+                           const std::filesystem::path& scan_store)
+    : class_paths_(std::move(class_paths)), scans_(scan_all(scanned, scan_store)) {
+  std::size_t count = 0;
+  for (const auto& scan : scans_) count += scan->classes.size();
+  scanned_.reserve(count);
+  by_name_.reserve(count);
+  const bool has_copies = class_paths_.front()->has_shadowed_classes();
   for (std::size_t i = 0; i < scanned.size(); ++i) {
     for (const ClassSummary& summary : scans_[i]->classes) {
-      const classpath::ResourceEntry* winner = locate(summary.name);
-      if (!winner || winner->source != scanned[i]) continue;
+      const classpath::ResourceEntry* winner = has_copies ? locate(summary.name) : nullptr;
+      if (has_copies && (!winner || winner->source != scanned[i])) continue;
       scanned_.push_back({&summary, scanned[i]});
       by_name_.emplace(summary.name, &summary);
     }
@@ -38,9 +44,10 @@ const classpath::ResourceEntry* ClassCatalog::locate(const std::string& name) co
 }
 
 const ClassSummary* ClassCatalog::find(const std::string& name) {
-  auto [known, is_new] = by_name_.try_emplace(name, nullptr);
-  const classpath::ResourceEntry* entry = is_new ? locate(name) : nullptr;
-  if (!entry) return known->second;
+  if (const auto known = by_name_.find(name); known != by_name_.end()) return known->second;
+  const auto known = by_name_.emplace(other_names_.emplace_back(name), nullptr).first;
+  const classpath::ResourceEntry* entry = locate(name);
+  if (!entry) return nullptr;
   try {
     return known->second = &unscanned_.emplace_back(summarise(*entry));
   } catch (const std::runtime_error&) {
@@ -60,19 +67,19 @@ std::vector<const ClassSummary*> ClassCatalog::lineage(const std::string& name) 
 
 std::vector<std::string_view> ClassCatalog::supertypes(const ClassSummary& summary) {
   std::vector<std::string_view> names;
-  std::vector<const ClassSummary*> pending{&summary};
+  std::vector<const ClassSummary*> pending;
   auto add = [&](const std::string& name) {
     if (name.empty() || std::ranges::count(names, name) > 0) return;
     names.emplace_back(name);
+    if (name.starts_with("java.")) return;
     if (const ClassSummary* supertype = find(name)) pending.push_back(supertype);
   };
-  while (!pending.empty()) {
-    const ClassSummary* next = pending.back();
-    pending.pop_back();
+  for (const ClassSummary* next = &summary;; pending.pop_back()) {
     add(next->super_name);
     std::ranges::for_each(next->interfaces, add);
+    if (pending.empty()) return names;
+    next = pending.back();
   }
-  return names;
 }
 
 bool ClassCatalog::is_built_on(const std::string& name, std::string_view prefix) {

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <deque>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "loaders/classfile/annotation.h"
@@ -26,7 +26,8 @@ class ClassCatalog {
  public:
   // `class_paths` are the app's, then its parents'. `scanned` are sources of the first.
   ClassCatalog(std::vector<const classpath::ClassPathIndex*> class_paths,
-               const std::vector<const classpath::Source*>& scanned);
+               const std::vector<const classpath::Source*>& scanned,
+               const std::filesystem::path& scan_store);
 
   // Those of the scanned sources, in their order, without copies that another source shadows.
   const std::vector<ScannedClass>& scanned() const { return scanned_; }
@@ -49,7 +50,10 @@ class ClassCatalog {
   std::vector<std::shared_ptr<const Scan>> scans_;
   std::vector<ScannedClass> scanned_;
   std::deque<ClassSummary> unscanned_;
-  std::unordered_map<std::string, const ClassSummary*> by_name_;  // Null for an unknown class.
+  std::deque<std::string> other_names_;  // Than those of the scanned classes.
+  // Null for an unknown class.
+  boost::unordered_flat_map<std::string_view, const ClassSummary*, std::hash<std::string_view>>
+      by_name_;
   std::vector<std::string> warnings_;
 };
 

@@ -5,53 +5,20 @@
 #include <algorithm>
 #include <atomic>
 #include <future>
-#include <list>
-#include <mutex>
 #include <thread>
 
 #include "loaders/classfile/annotation.h"
 #include "loaders/classfile/names.h"
+#include "loaders/classpath/shared_cache.h"
+#include "server/descriptor/scan_store.h"
 
 namespace cattery::descriptor {
 namespace {
 
-// Drops the jars that were used longest ago. Any thread may use it.
-class ScanCache {
- public:
-  // A multi-release jar shows other classes to another runtime, so its release is part of the key.
-  using Key = std::pair<std::uint64_t, int>;
-
-  std::shared_ptr<const Scan> find(const Key& key) {
-    std::scoped_lock lock(mutex_);
-    auto found = std::ranges::find(recent_, key, &Entry::first);
-    if (found == recent_.end()) return nullptr;
-    recent_.splice(recent_.begin(), recent_, found);
-    return found->second;
-  }
-
-  void add(const Key& key, std::shared_ptr<const Scan> scan) {
-    std::scoped_lock lock(mutex_);
-    size_ += weight(*scan);
-    recent_.emplace_front(key, std::move(scan));
-    for (; size_ > kMostClasses; recent_.pop_back()) size_ -= weight(*recent_.back().second);
-  }
-
- private:
-  using Entry = std::pair<Key, std::shared_ptr<const Scan>>;
-  static constexpr std::size_t kMostClasses = 100'000;
-
-  // A jar without classes has to count too, or the list could grow without end.
-  static std::size_t weight(const Scan& scan) { return scan.classes.size() + 10; }
-
-  std::mutex mutex_;
-  std::list<Entry> recent_;
-  std::size_t size_ = 0;
-};
-
-std::shared_ptr<const Scan> scan_source(const classpath::Source& source) {
-  auto scan = std::make_shared<Scan>();
+std::unique_ptr<const Scan> scan_source(const classpath::Source& source) {
+  auto scan = std::make_unique<Scan>();
   for (const classpath::ResourceEntry& entry : source.entries()) {
-    const std::string& path = entry.path;
+    const std::string_view path = entry.path;
     if (entry.is_folder || !path.ends_with(".class") || path.starts_with("META-INF/")) continue;
     // macOS adds a ._ file of metadata beside each file that it archives.
     if (path.starts_with("._") || path.find("/._") != std::string::npos) continue;
@@ -66,16 +33,18 @@ std::shared_ptr<const Scan> scan_source(const classpath::Source& source) {
   return scan;
 }
 
-std::shared_ptr<const Scan> scan_or_recall(const classpath::Source& source) {
-  static ScanCache cache;
-  if (!source.is_jar()) return scan_source(source);
-  ScanCache::Key key{source.fingerprint(), 0};
-  for (const auto& entry : source.entries()) key.second = std::max(key.second, entry.release);
-  if (auto known = cache.find(key)) return known;
-  auto scan = scan_source(source);
-  // A damaged copy of a jar can have the same fingerprint as a sound one.
-  if (scan->damaged.empty()) cache.add(key, scan);
-  return scan;
+std::shared_ptr<const Scan> scan_or_recall(const classpath::Source& source,
+                                           const std::filesystem::path& store) {
+  if (!source.is_jar() || store.empty()) return scan_source(source);
+  // By the open jar, not the file's name: a damaged copy can have a sound one's fingerprint.
+  static auto& in_use = *new classpath::SharedCache<std::pair<const void*, std::string>, Scan>;
+  const std::string name = scan_file_name(source);
+  return in_use.get({source.zip(), name}, [&] {
+    if (auto known = load_scan(store / name)) return known;
+    auto scan = scan_source(source);
+    if (scan->damaged.empty()) save_scan(store / name, *scan);
+    return scan;
+  });
 }
 
 }  // namespace
@@ -110,12 +79,12 @@ ClassSummary summarise(const classpath::ResourceEntry& entry) {
 }
 
 std::vector<std::shared_ptr<const Scan>> scan_all(
-    const std::vector<const classpath::Source*>& sources) {
+    const std::vector<const classpath::Source*>& sources, const std::filesystem::path& store) {
   std::vector<std::shared_ptr<const Scan>> scans(sources.size());
   std::atomic<std::size_t> next = 0;
   auto work = [&] {
     for (std::size_t i = next++; i < sources.size(); i = next++) {
-      scans[i] = scan_or_recall(*sources[i]);
+      scans[i] = scan_or_recall(*sources[i], store);
     }
   };
   std::size_t threads =

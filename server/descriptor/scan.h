@@ -30,9 +30,9 @@ struct Scan {
 // Throws std::runtime_error if the file is damaged.
 ClassSummary summarise(const classpath::ResourceEntry& entry);
 
-// One scan for each source, made in parallel. The process remembers recent jars by their content,
-// so a redeploy, or another app with the same libraries, reads none of them again.
+// One scan for each source, made in parallel. The folder `store`, unless it is empty, keeps them by
+// the jars' content, so a redeploy, a restart or another app reads none of those jars again.
 std::vector<std::shared_ptr<const Scan>> scan_all(
-    const std::vector<const classpath::Source*>& sources);
+    const std::vector<const classpath::Source*>& sources, const std::filesystem::path& store);
 
 }  // namespace cattery::descriptor

@@ -49,7 +49,7 @@ void search_jar(const classpath::Source& jar, WebApp& app) {
            std::ranges::lower_bound(entries, "META-INF/", {}, &classpath::ResourceEntry::path);
        entry != entries.end() && entry->path.starts_with("META-INF/"); ++entry) {
     if (!entry->is_folder && is_tld(entry->path)) {
-      app.tlds.push_back({jar.location(), entry->path, names_listener(entry->read())});
+      app.tlds.push_back({jar.location(), std::string(entry->path), names_listener(entry->read())});
     }
   }
 }

@@ -32,11 +32,9 @@ class Tags {
   }
 
   std::vector<Object> found() const {
-    jint count = 0;
-    core::Allocated<jobject> objects;
-    require(tools_->GetObjectsWithTags(1, &kFound, &count, objects.out(), nullptr),
-            "GetObjectsWithTags");
-    return core::adopt_all(objects, count);
+    return core::listed_by("GetObjectsWithTags", [this](jint* count, jobject** objects) {
+      return tools_->GetObjectsWithTags(1, &kFound, count, objects, nullptr);
+    });
   }
 
   // Calls `visit(kind, info, tag of the class, tag)` for each reference that it is asked to follow.
@@ -161,13 +159,6 @@ std::vector<bool> leads_to(const std::vector<Object>& starts, const std::vector<
     }
   }
   return leads;
-}
-
-std::vector<Object> loaded_classes() {
-  jint count = 0;
-  core::Allocated<jclass> classes;
-  require(core::jvmti()->GetLoadedClasses(&count, classes.out()), "GetLoadedClasses");
-  return core::adopt_all(classes, count);
 }
 
 }  // namespace cattery::unload

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "server/core/object.h"
+#include "server/core/tool_interface.h"
 
 // Questions for the whole heap. Each pauses every app while it is answered.
 namespace cattery::unload {
@@ -27,6 +27,6 @@ std::vector<bool> reachable_around(const std::vector<Object>& targets,
 std::vector<bool> leads_to(const std::vector<Object>& starts, const std::vector<Object>& goals,
                            const std::vector<Object>& walls);
 
-std::vector<Object> loaded_classes();
+using core::loaded_classes;
 
 }  // namespace cattery::unload

@@ -44,11 +44,9 @@ std::vector<Thread> Thread::all() {
   core::require(tools->GetCurrentThread(&current), "GetCurrentThread");
   const Object self = Object::adopt(current);
 
-  jint count = 0;
-  core::Allocated<jthread> platform;
-  core::require(tools->GetAllThreads(&count, platform.out()), "GetAllThreads");
+  const auto list = [&](jint* count, jobject** all) { return tools->GetAllThreads(count, all); };
   std::vector<Thread> threads;
-  for (const Object& each : core::adopt_all(platform, count)) {
+  for (const Object& each : core::listed_by("GetAllThreads", list)) {
     if (each != self) threads.emplace_back(each);
   }
   if (Object::class_in_use("java.lang.VirtualThread")) {

@@ -1,5 +1,5 @@
 #include "loaders/classpath/source.h"
-#include "server/descriptor/scan.h"
+#include "server/descriptor/scan_store.h"
 #include "tests/server/descriptor/assembly.h"
 #include "tests/support/files.h"
 
@@ -173,10 +173,22 @@ TEST_F(Scanning, ReadsARealJarOnceForAllItsCopies) {
   copy(test::published_jar("h2-"), folder / "copy.jar");
   Source original(test::published_jar("h2-"), "h2.jar", Source::Role::library, 17);
   Source twin(folder / "copy.jar", "copy.jar", Source::Role::library, 17);
-  auto scan = scan_all({&original}).at(0);
+  const auto scan = scan_all({&original}, folder / "scans").at(0);
   EXPECT_GT(scan->classes.size(), 1000);
   EXPECT_THAT(scan->damaged, IsEmpty());
-  EXPECT_EQ(scan_all({&twin}).at(0), scan);
+
+  const std::filesystem::path kept = folder / "scans" / scan_file_name(twin);
+  const std::string whole = test::read_file(kept);
+  save_scan(folder / "again", *load_scan(kept));
+  EXPECT_EQ(test::read_file(folder / "again"), whole);
+  save_scan(kept, {{{.name = "kept.Only"}}, {}});
+  EXPECT_EQ(scan_all({&twin}, folder / "scans").at(0)->classes.size(), 1);
+
+  for (const std::string& damaged : {whole.substr(0, 999), whole + "x", std::string()}) {
+    test::write_file(kept, damaged);
+    EXPECT_EQ(scan_all({&twin}, folder / "scans").at(0)->classes.size(), scan->classes.size());
+    EXPECT_EQ(test::read_file(kept), whole);
+  }
 }
 
 }  // namespace
