@@ -1,5 +1,6 @@
 """What Linux tells about a process."""
 
+import os
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -27,6 +28,14 @@ def compiler_seconds(pid: int) -> float:
             if b" CompilerThre" in (thread / "comm").read_bytes():
                 nanoseconds += int((thread / "schedstat").read_text().split()[0])
     return nanoseconds / 1e9
+
+
+def stolen_seconds() -> float:
+    """For how long a hypervisor has kept a core from running, as the mean of those that we use."""
+    ours = {f"cpu{core}" for core in os.sched_getaffinity(0)}
+    rows = [line.split() for line in Path("/proc/stat").read_text().splitlines()]
+    ticks = sum(int(row[8]) for row in rows if row[0] in ours)
+    return ticks / os.sysconf("SC_CLK_TCK") / len(ours)
 
 
 def resident_mb(pid: int) -> float:

@@ -1,9 +1,10 @@
 """Prints the results."""
 
 from .goals import GOALS
-from .results import COMPILING, Results, number
+from .results import COMPILING, STOLEN, Results, number
 
 WARM_PERCENT = 5
+QUIET_PERCENT = 10
 
 
 def print_table(results: Results, table: str) -> None:
@@ -12,6 +13,9 @@ def print_table(results: Results, table: str) -> None:
         medians = results.medians(table, figure)
         if figure == COMPILING:
             _warn_if_cold(medians)
+            continue
+        if figure == STOLEN:
+            _warn_if_crowded(max(medians.values()))
             continue
         first = next(iter(rows))
         compared = first in ("cattery", "usual") and len(rows) > 1
@@ -28,6 +32,11 @@ def _warn_if_cold(compiling: dict[str, float]) -> None:
     for server, percent in compiling.items():
         if percent > WARM_PERCENT:
             print(f"    {server} is not warm: {percent:.0f}% of that is the JIT. Raise --warmup.")
+
+
+def _warn_if_crowded(stolen: float) -> None:
+    if stolen > QUIET_PERCENT:
+        print(f"    A hypervisor withheld {stolen:.0f}% of the cores' time. Find a quieter hour.")
 
 
 def print_goals(results: Results) -> bool:

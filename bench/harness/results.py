@@ -7,6 +7,7 @@ from pathlib import Path
 
 CPU = "CPU per request, µs"
 COMPILING = "of which compiling, %"
+STOLEN = "the cores' time that a hypervisor withheld, %"
 THROUGHPUT = "requests a second"
 P99 = "p99, ms"
 QUICK_P99 = "p99 of quick requests, ms"

@@ -62,12 +62,14 @@ def _takes(server: Server, name: str) -> bool:
 
 def _cost(server: Server, path: str, seconds: int) -> dict[str, float]:
     cpu, compiling = server.cpu_seconds(), process.compiler_seconds(server.pid)
+    stolen = process.stolen_seconds()
     load = client.load(server.port, path, server.settings.connections, seconds)
     cpu = server.cpu_seconds() - cpu
     compiling = max(0, process.compiler_seconds(server.pid) - compiling)
     return {
         r.CPU: cpu / load.requests * 1e6,
         r.COMPILING: compiling / cpu * 100,
+        r.STOLEN: (process.stolen_seconds() - stolen) / seconds * 100,
         r.THROUGHPUT: load.per_second,
         r.P99: load.p99_ms,
     }
