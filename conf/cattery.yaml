@@ -1,11 +1,15 @@
 # Cattery's configuration. Every value here is the default, so any key, or the file, can be left out.
-# Relative paths start at the home. Times take ms, s, m or h; sizes take B, KB or MB.
+# Relative paths start at the home. Times take ms, s, m or h; sizes take B, KB, MB or GB.
 # Any value can hold environment variables: "${NAME}", or "${NAME:-default}".
 
 http:
   listen: 0.0.0.0:8080     # IPv6 needs quotes: "[::]:8080". Port 0 picks a free one.
   workers: 200             # Calls into apps that may block at the same time.
-  queue: 10000             # Requests that may wait for a worker; more get 503.
+  queue: 10000             # Requests for one app that may wait for a worker; more get 503.
+  queue_timeout: 10s       # How long one may wait; then it gets 503.
+  max_connections: 20000   # At most three quarters of the limit on open files.
+  max_slow_clients: 1000   # Calls that may wait for their clients, beside the workers.
+  max_streams: 100         # Requests at once on one HTTP/2 connection.
   max_header_size: 16KB    # The request line and the header fields together.
   timeout: 60s             # How long a client may stay silent.
   gzip: false              # Whether to compress responses for clients that ask.
@@ -26,6 +30,8 @@ https:
 
 admin:
   listen: 127.0.0.1:8081   # Plain HTTP, behind the token in work/admin.token.
+  https_listen: null       # Such as 0.0.0.0:8444, with the certificate of the https section.
+  insecure: false          # Whether the plain address may be beyond loopback.
 
 core:
   java_home: null          # A JDK, 17 or later. With null: JAVA_HOME, then the java on PATH.
@@ -48,6 +54,7 @@ deploy:
   check: warn              # Or strict, so that link errors refuse a release; or off.
   development: false       # Serve a folder in place, and swap its classes as they are compiled.
   share_jars: true         # Or false, for an app that writes into its own jars.
+  follow_links: false      # Whether a link in an app's folder may lead out of it.
   start_timeout: 5m        # How long an app may take to start.
   drain_timeout: 30s       # How long requests may take to end on a version that was replaced.
   stop_timeout: 30s        # How long an app may take to stop.
@@ -63,6 +70,18 @@ unload:
 
 servlets:
   default_encoding: UTF-8  # Where an app names none. With null: the specification's ISO-8859-1.
+
+# See docs/limits.md.
+limits:
+  archive_size: 8GB        # Unpacked: of a WAR, and of its jars together.
+  archive_entries: 1000000 # The same.
+  archive_nesting: 100     # Of the folders in an archive.
+  archive_ratio: 100       # Of unpacked to packed size, from 256MB on.
+  parameters: 10000        # Of one request.
+  form_size: 2MB           # A form's body, or all of a multipart one but its uploads.
+  parts: 1000              # Of a multipart body.
+  part_header_size: 8KB
+  sessions: 500000         # Of one app.
 
 # Users and roles, for apps that declare a login. See docs/security.md.
 security:
@@ -81,8 +100,8 @@ naming:
 #    jdbc/shop: {url: "jdbc:postgresql://localhost/shop", username: shop, password: "${DB_PASSWORD}"}
   environment:
 
-# Settings for one app, read again when it is reloaded. Its loader, deploy, servlets and security
-# keys are laid over those above.
+# Settings for one app, read again when it is reloaded. Its loader, deploy, servlets, limits and
+# security keys are laid over those above.
 apps:
 #  shop:
 #    loader: {parent_first: [org.slf4j]}

@@ -29,7 +29,7 @@ def parse(workloads: Sequence[str]) -> argparse.Namespace:
     add("workloads", nargs="*", metavar="WORKLOAD", help=f"{', '.join(workloads)}; by default all")
     add("--only", type=_servers, default=SERVERS, metavar="A,B", help=", ".join(SERVERS))
     for name, default, text in COUNTS:
-        add(f"--{name}", type=_count, default=default, metavar="N", help=f"{text} ({default})")
+        add(f"--{name}", type=count, default=default, metavar="N", help=f"{text} ({default})")
     add(
         "--cattery",
         type=_path,
@@ -37,7 +37,7 @@ def parse(workloads: Sequence[str]) -> argparse.Namespace:
         metavar="PATH",
         help="the binary, which is then not built ($CATTERY, or build/bin/cattery)",
     )
-    add("--jdk", type=_path, default=_default_jdk(), metavar="FOLDER", help="for all ($JAVA_HOME)")
+    add("--jdk", type=_path, default=default_jdk(), metavar="FOLDER", help="for all ($JAVA_HOME)")
     add(
         "--jvm-option",
         action="append",
@@ -72,7 +72,7 @@ def _servers(text: str) -> list[str]:
     return names
 
 
-def _count(text: str) -> int:
+def count(text: str) -> int:
     if not text.isdecimal() or int(text) == 0:
         raise argparse.ArgumentTypeError("takes a whole number from 1 up")
     return int(text)
@@ -82,6 +82,6 @@ def _path(text: str) -> Path:
     return Path(text).resolve()
 
 
-def _default_jdk() -> str | None:
+def default_jdk() -> str | None:
     java = shutil.which("java")
     return os.environ.get("JAVA_HOME") or (java and str(_path(java).parents[1]))

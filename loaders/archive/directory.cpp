@@ -8,13 +8,13 @@
 #include <utility>
 
 #include "loaders/archive/bytes.h"
+#include "loaders/archive/checksum.h"
 
 namespace cattery::archive {
 namespace {
 
 constexpr std::size_t kRecordSize = 46;
 constexpr std::size_t kHeaderSize = 30;
-constexpr std::uint64_t kLargestDirectory = std::uint64_t{1} << 30;
 constexpr std::uint64_t kDeflatesBestRatio = 1032;
 
 Packing::Method method_of(std::string_view record) {
@@ -76,11 +76,12 @@ std::string inflated(std::string_view packed, std::uint64_t size) {
 Directory read_directory(int descriptor, const Bounds& bounds) {
   constexpr std::uint64_t kUnix = 3;
   constexpr std::uint64_t kUtf8Flag = 0x800;
-  if (bounds.directory_size > kLargestDirectory) throw Damage("its directory is too large");
+  if (bounds.directory_size > kLargestDirectory) throw Damage("its directory is over 128 MB");
   const std::string bytes = read_at(descriptor, bounds.directory, bounds.directory_size);
   if (bytes.size() != bounds.directory_size) throw Damage("its directory cannot be read");
 
   Directory directory;
+  std::uint64_t packed = 0;
   // mktime looks at the zone's file on each call, and a jar's entries share a few times.
   std::map<std::uint64_t, std::time_t> times;
   for (std::string_view rest = bytes; !rest.empty();) {
@@ -110,6 +111,8 @@ Directory read_directory(int descriptor, const Bounds& bounds) {
     if (packing.header > bounds.length || packing.size > bounds.length - packing.header) {
       throw Damage("an entry lies outside it");
     }
+    packed += packing.size;
+    if (packed > bounds.length) throw Damage("its entries overlap, as in a zip bomb");
     packing.header += bounds.start;
     directory.entries.push_back(std::move(entry));
     directory.packings.push_back(packing);
@@ -134,7 +137,7 @@ std::string unpack(int descriptor, const Entry& entry, const Packing& packing) {
   const bool is_stored = packing.method == Packing::Method::stored || packed.empty();
   std::string bytes = is_stored ? std::string(packed) : inflated(packed, entry.size);
   if (bytes.size() != entry.size) throw Damage(kWrongSize);
-  if (libdeflate_crc32(0, bytes.data(), bytes.size()) != entry.crc) throw Damage("CRC error");
+  if (checksum(bytes) != entry.crc) throw Damage("CRC error");
   return bytes;
 }
 

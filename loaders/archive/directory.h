@@ -17,6 +17,7 @@ class Damage : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+constexpr std::uint64_t kLargestDirectory = 128 << 20;
 constexpr const char* kWrongSize = "its size is not the one that the directory gives";
 
 // How an entry is stored.

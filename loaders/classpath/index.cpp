@@ -7,8 +7,6 @@
 #include <set>
 #include <sstream>
 
-#include "loaders/archive/zip.h"
-
 namespace cattery::classpath {
 namespace {
 
@@ -23,8 +21,8 @@ fs::path tidy(const fs::path& path) {
 class SourceList {
  public:
   // What is inside `root` is named relative to it, and refers to nothing outside it.
-  SourceList(fs::path root, int java_version)
-      : root_(std::move(root)), java_version_(java_version) {}
+  SourceList(fs::path root, int java_version, const archive::Limits& limits = {})
+      : root_(std::move(root)), java_version_(java_version), budget_(limits) {}
 
   void add(const fs::path& location, Source::Role role) {
     std::error_code error;
@@ -35,10 +33,9 @@ class SourceList {
     } catch (const archive::Error& failure) {
       // Builds put all sorts of files in Class-Path, and Java passes over those that are no jars.
       if (role == Source::Role::referenced) return;
-      // No longer an archive::Incomplete: whatever holds this jar has arrived in full.
-      throw std::runtime_error(
-          fmt::format("{}/{}", fs::path(name).parent_path().string(), failure.what()));
+      fail_on_jar(name, failure);
     }
+    if (is_inside(location) && sources_.back()->is_jar()) charge(*sources_.back());
   }
 
   void add_jars_in(const fs::path& folder) {
@@ -64,6 +61,20 @@ class SourceList {
   }
 
  private:
+  // No longer an archive::Incomplete: whatever holds this jar has arrived in full.
+  [[noreturn]] static void fail_on_jar(const fs::path& name, const archive::Error& failure) {
+    throw std::runtime_error(fmt::format("{}/{}", name.parent_path().string(), failure.what()));
+  }
+
+  // Scanning and converting unpack what is in a jar.
+  void charge(const Source& jar) try {
+    const archive::Zip& zip = *jar.zip();
+    budget_.open(zip);
+    for (const archive::Entry& entry : zip.entries()) budget_.spend(zip, entry.name, entry.size);
+  } catch (const archive::Error& failure) {
+    fail_on_jar(jar.name(), failure);
+  }
+
   bool is_inside(const fs::path& location) const {
     return !root_.empty() && location.native().starts_with((root_ / "").native());
   }
@@ -83,6 +94,7 @@ class SourceList {
 
   fs::path root_;
   int java_version_;
+  archive::Budget budget_;
   std::set<fs::path> seen_;
   std::vector<std::unique_ptr<const Source>> sources_;
 };
@@ -90,9 +102,10 @@ class SourceList {
 }  // namespace
 
 std::shared_ptr<const ClassPathIndex> ClassPathIndex::of_app(const fs::path& root, int java_version,
-                                                             const std::vector<fs::path>& extra) {
+                                                             const std::vector<fs::path>& extra,
+                                                             const archive::Limits& limits) {
   const fs::path top = tidy(root);
-  SourceList list(top, java_version);
+  SourceList list(top, java_version, limits);
   for (const fs::path& location : extra) {
     if (!fs::exists(location)) {
       throw std::runtime_error(fmt::format(

@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "loaders/archive/limits.h"
 #include "loaders/classpath/source.h"
 
 namespace cattery::classpath {
@@ -18,10 +19,11 @@ class ClassPathIndex {
   // Of the app unpacked in `root`: the `extra` locations as of_locations() lists them,
   // WEB-INF/classes, the jars of WEB-INF/lib by name, then what the manifests' Class-Path names;
   // for the app's own jars, only inside `root`. `java_version` is the runtime's, such as 17. Throws
-  // std::runtime_error naming a jar that cannot be read, or an extra location that does not exist.
+  // std::runtime_error naming a jar that cannot be read or passes `limits`, or an extra location
+  // that does not exist.
   static std::shared_ptr<const ClassPathIndex> of_app(
       const std::filesystem::path& root, int java_version,
-      const std::vector<std::filesystem::path>& extra = {});
+      const std::vector<std::filesystem::path>& extra = {}, const archive::Limits& limits = {});
 
   // Of each location in turn: a jar, or a folder's loose files and then its jars by name. What
   // their Class-Path names comes last. A location that does not exist adds nothing.

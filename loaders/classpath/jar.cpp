@@ -7,6 +7,7 @@
 #include <charconv>
 #include <tuple>
 
+#include "loaders/archive/limits.h"
 #include "loaders/classpath/shared_cache.h"
 
 namespace cattery::classpath {
@@ -40,6 +41,13 @@ void keep_winners(std::vector<ResourceEntry>& entries) {
   entries.erase(losers.begin(), losers.end());
 }
 
+Manifest read_manifest(const archive::Zip& zip, std::size_t position) {
+  if (zip.entries()[position].size > 16 << 20) {
+    archive::refuse(zip, "its manifest is over 16 MB, which is more than Java reads.");
+  }
+  return Manifest(zip.read(position));
+}
+
 }  // namespace
 
 std::shared_ptr<const Jar> Jar::open(const std::filesystem::path& file, int java_version) {
@@ -57,13 +65,15 @@ std::shared_ptr<const Jar> Jar::open(const std::filesystem::path& file, int java
 Jar::Jar(const std::filesystem::path& file, int java_version) : zip(file) {
   const std::vector<archive::Entry>& stored = zip.entries();
   std::size_t hash = 0;
+  std::optional<std::size_t> manifest_at;
   entries.reserve(stored.size());
   for (std::uint32_t position = 0; position < stored.size(); ++position) {
     const archive::Entry& entry = stored[position];
     boost::hash_combine(hash, std::hash<std::string>()(entry.name));
     boost::hash_combine(hash, entry.size);
     boost::hash_combine(hash, entry.crc);
-    if (entry.name == "META-INF/MANIFEST.MF") manifest = Manifest(zip.read(position));
+    if (entry.name == "META-INF/MANIFEST.MF") manifest_at = position;
+    is_signed = is_signed || (entry.name.starts_with("META-INF/") && is_signature_file(entry.name));
     std::string_view path = entry.name;
     if (entry.is_folder()) path.remove_suffix(1);
     if (path.empty()) continue;
@@ -71,6 +81,7 @@ Jar::Jar(const std::filesystem::path& file, int java_version) : zip(file) {
         {.path = path, .size = entry.size, .position = position, .is_folder = entry.is_folder()});
   }
   fingerprint = hash;
+  if (manifest_at) manifest = read_manifest(zip, *manifest_at);
 
   if (manifest.is_true("", "Multi-Release")) {
     for (std::size_t i = 0, count = entries.size(); i < count; ++i) {

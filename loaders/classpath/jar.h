@@ -14,6 +14,7 @@ struct Jar {
 
   archive::Zip zip;
   Manifest manifest;
+  bool is_signed = false;
   std::uint64_t fingerprint = 0;
   std::vector<ResourceEntry> entries;  // As Source::entries(), but without a source.
 };

@@ -1,8 +1,9 @@
 #include "loaders/classpath/manifest.h"
 
 #include <algorithm>
+#include <array>
 #include <boost/algorithm/string/case_conv.hpp>
-#include <vector>
+#include <boost/algorithm/string/predicate.hpp>
 
 namespace cattery::classpath {
 namespace {
@@ -11,20 +12,18 @@ std::string key_of(std::string_view attribute) {
   return boost::to_lower_copy(std::string(attribute), std::locale::classic());
 }
 
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+  text.remove_prefix(line.size());
+  text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
+  return line;
+}
+
 // A line that starts with a space continues the one before it.
-std::vector<std::string> logical_lines(std::string_view text) {
-  std::vector<std::string> lines;
-  while (!text.empty()) {
-    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-    text.remove_prefix(line.size());
-    text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
-    if (line.starts_with(' ') && !lines.empty()) {
-      lines.back() += line.substr(1);
-    } else {
-      lines.emplace_back(line);
-    }
-  }
-  return lines;
+std::string take_logical_line(std::string_view& text) {
+  std::string line(take_line(text));
+  while (text.starts_with(' ')) line += take_line(text).substr(1);
+  return line;
 }
 
 }  // namespace
@@ -32,7 +31,8 @@ std::vector<std::string> logical_lines(std::string_view text) {
 Manifest::Manifest(std::string_view text) {
   if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
   Attributes* section = &main_;
-  for (const std::string& line : logical_lines(text)) {
+  while (!text.empty()) {
+    const std::string line = take_logical_line(text);
     if (line.empty()) section = nullptr;
     const std::size_t colon = line.find(": ");
     if (colon == std::string::npos) continue;
@@ -62,6 +62,16 @@ std::string_view Manifest::of(std::string_view section, std::string_view attribu
 
 bool Manifest::is_true(std::string_view section, std::string_view attribute) const {
   return key_of(of(section, attribute)) == "true";
+}
+
+bool is_signature_file(std::string_view entry_name) {
+  constexpr std::string_view kFolder = "META-INF/";
+  if (!boost::istarts_with(entry_name, kFolder)) return false;
+  const std::string_view name = entry_name.substr(kFolder.size());
+  if (name.find('/') != std::string_view::npos) return false;
+  return boost::istarts_with(name, "SIG-") ||
+         std::ranges::any_of(std::array{".SF", ".RSA", ".DSA", ".EC"},
+                             [&](const char* end) { return boost::iends_with(name, end); });
 }
 
 }  // namespace cattery::classpath

@@ -25,4 +25,6 @@ class Manifest {
   std::map<std::string, Attributes, std::less<>> sections_;
 };
 
+bool is_signature_file(std::string_view entry_name);
+
 }  // namespace cattery::classpath

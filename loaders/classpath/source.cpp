@@ -26,11 +26,15 @@ std::string escaped(std::string_view path) {
 }  // namespace
 
 std::string ResourceEntry::read() const {
+  if (size > kLargestRead) {
+    throw std::runtime_error(fmt::format(
+        "{} in {} is over 64 MB, the limit for a class or a descriptor.", path, source->name()));
+  }
   if (source->is_jar()) return source->zip()->read(position);
   const std::ifstream in(source->location() / path, std::ios::binary);
   if (!in) {
-    throw std::runtime_error(fmt::format("{}/{} cannot be read: {}.", source->name(), path,
-                                         std::generic_category().message(errno)));
+    throw std::system_error(errno, std::generic_category(),
+                            fmt::format("{}/{} cannot be read", source->name(), path));
   }
   std::ostringstream bytes;
   bytes << in.rdbuf();
@@ -81,6 +85,8 @@ const Manifest& Source::manifest() const {
   static const auto& none = *new Manifest;
   return jar_ ? jar_->manifest : none;
 }
+
+bool Source::is_signed() const { return jar_ && jar_->is_signed; }
 
 std::uint64_t Source::fingerprint() const { return jar_ ? jar_->fingerprint : 0; }
 

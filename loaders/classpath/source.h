@@ -21,6 +21,7 @@ class Source;
 struct Jar;
 
 constexpr std::string_view kVersionsFolder = "META-INF/versions/";
+constexpr std::uint64_t kLargestRead = 64 << 20;  // Of a class or a descriptor.
 
 // A file or folder as a class loader sees it. It lives as long as its source.
 struct ResourceEntry {
@@ -31,7 +32,7 @@ struct ResourceEntry {
   std::int16_t release = 0;    // N if a multi-release jar stores it under META-INF/versions/N/.
   bool is_folder = false;
 
-  // Throws std::runtime_error, naming the source, if the bytes are damaged or gone.
+  // Throws std::runtime_error, naming the source, if the bytes are damaged, gone or too many.
   std::string read() const;
   // A file: or jar:file: URL.
   std::string url() const;
@@ -56,6 +57,7 @@ class Source {
   const std::string& name() const { return name_; }
   Role role() const { return role_; }
   bool is_jar() const { return jar_ != nullptr; }
+  bool is_signed() const;
   const Manifest& manifest() const;
   // The file: URL of the jar, or of the folder with a closing slash.
   const std::string& url() const { return url_; }

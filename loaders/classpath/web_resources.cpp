@@ -4,12 +4,13 @@
 
 namespace cattery::classpath {
 
-void unpack_web_resources(const ClassPathIndex& index, const std::filesystem::path& folder) {
+void unpack_web_resources(const ClassPathIndex& index, const std::filesystem::path& folder,
+                          const archive::Limits& limits) {
   std::filesystem::create_directories(folder);
-  archive::Limits left;
+  archive::Budget budget(limits);
   for (const auto& source : index.sources()) {
     if (source->role() != Source::Role::library || !source->is_jar()) continue;
-    left = archive::extract_missing(*source->zip(), "META-INF/resources/", folder, left);
+    archive::extract_missing(*source->zip(), "META-INF/resources/", folder, budget);
   }
 }
 

@@ -9,7 +9,6 @@ namespace cattery::linkage {
 namespace {
 
 constexpr std::string_view kClassFileSuffix = ".class";
-constexpr std::uint64_t kLargestClassFile = 64 << 20;
 
 }  // namespace
 
@@ -96,7 +95,7 @@ Class* World::define(const delegation::Loader& loader, const classpath::Resource
 Outline World::outline(const classpath::ResourceEntry& entry, Depth depth) {
   Outline unread;
   try {
-    if (entry.size <= kLargestClassFile) return outline_of(entry.read(), symbols_, depth);
+    if (entry.size <= classpath::kLargestRead) return outline_of(entry.read(), symbols_, depth);
     unread.defect = {Kind::class_format, "it is larger than 64 MiB"};
   } catch (const std::runtime_error& error) {
     const std::string_view text = error.what();

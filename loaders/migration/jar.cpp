@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "loaders/archive/zip.h"
+#include "loaders/classpath/manifest.h"
 #include "loaders/migration/content.h"
 #include "loaders/migration/files.h"
 #include "loaders/migration/manifest.h"
@@ -24,7 +25,8 @@ constexpr std::uint64_t kMostUnpacked = std::uint64_t{2} << 30;
 bool is_paperwork(std::string_view name) {
   constexpr std::array kStarts{"META-INF/maven/", "META-INF/LICENSE", "META-INF/NOTICE",
                                "META-INF/DEPENDENCIES"};
-  return name == kManifestName || is_signature_file(name) || name.ends_with("module-info.class") ||
+  return name == kManifestName || classpath::is_signature_file(name) ||
+         name.ends_with("module-info.class") ||
          std::ranges::any_of(kStarts, [&](const char* start) { return name.starts_with(start); });
 }
 
@@ -74,7 +76,7 @@ class JarConverter {
 
   void tidy_entry(std::size_t index) {
     const archive::Entry& entry = zip_.entries()[index];
-    if (is_shadowed(index) || is_signature_file(entry.name)) {
+    if (is_shadowed(index) || classpath::is_signature_file(entry.name)) {
       changes_[index] = {""};
     } else if (entry.name == kManifestName) {
       changes_[index] = {entry.name, convert_manifest(read(index))};

@@ -1,7 +1,6 @@
 #include "loaders/migration/manifest.h"
 
 #include <algorithm>
-#include <array>
 #include <boost/algorithm/string/predicate.hpp>
 #include <boost/algorithm/string/replace.hpp>
 #include <sstream>
@@ -22,16 +21,6 @@ std::string folded(std::string_view line) {
 }
 
 }  // namespace
-
-bool is_signature_file(std::string_view entry_name) {
-  constexpr std::string_view kFolder = "META-INF/";
-  if (!boost::istarts_with(entry_name, kFolder)) return false;
-  const std::string_view name = entry_name.substr(kFolder.size());
-  if (name.find('/') != std::string_view::npos) return false;
-  return boost::istarts_with(name, "SIG-") ||
-         std::ranges::any_of(std::array{".SF", ".RSA", ".DSA", ".EC"},
-                             [&](const char* end) { return boost::iends_with(name, end); });
-}
 
 std::string convert_manifest(std::string_view text) {
   std::string joined(text);

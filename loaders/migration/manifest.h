@@ -6,8 +6,6 @@
 // What a jar says about itself, once its content has changed.
 namespace cattery::migration {
 
-bool is_signature_file(std::string_view entry_name);
-
 // With its names moved, also those that a line break splits, and without the entries' digests.
 std::string convert_manifest(std::string_view text);
 

@@ -38,8 +38,9 @@ boost::json::value status_json(const App& app, const std::string& name) {
   return {{"name", name}, {"state", "undeployed"}};
 }
 
-Reply deploy_upload(const Call& call, App& app, const deploy::Home& home) {
-  const Upload upload(call.exchange, home.uploads(), call.app + ".war");
+Reply deploy_upload(const Call& call, App& app, const deploy::Services& services) {
+  const Upload upload(call.exchange, services.home.uploads(), call.app + ".war",
+                      services.config.settings_for(call.app).limits.archive.bytes);
   const bool is_new = app.deploy(upload.file());
   return {is_new ? 201 : 200, status_json(app, call.app)};
 }
@@ -58,9 +59,7 @@ std::vector<Route> app_routes(deploy::Services& services, deploy::Deployer& depl
       {"GET", "/api/apps", [&](const Call&) { return Reply{200, to_json(deployer.list())}; }},
       {"GET", "/api/apps/*", after(nullptr)},
       {"PUT", "/api/apps/*",
-       [&](const Call& call) {
-         return deploy_upload(call, deployer.app(call.app), services.home);
-       }},
+       [&](const Call& call) { return deploy_upload(call, deployer.app(call.app), services); }},
       {"DELETE", "/api/apps/*", after(&App::undeploy)},
       {"POST", "/api/apps/*/reload", after(&App::reload)},
       {"POST", "/api/apps/*/stop", after(&App::stop)},
@@ -112,7 +111,7 @@ std::optional<Reply> Api::answer(http::Exchange& exchange) {
   } catch (const Failure& failure) {
     return Reply{status_of(failure), error_json(failure.what())};
   } catch (const Upload::Bad& bad) {
-    return Reply{400, error_json(bad.what())};
+    return Reply{bad.status, error_json(bad.what())};
   } catch (const std::exception& error) {
     const http::Request& request = exchange.request();
     log::error("{} {} failed: {}", request.method, request.target.path, error.what());

@@ -15,7 +15,8 @@ boost::json::array json_texts(const std::vector<std::string>& texts) {
 
 Reply apply_patch(const Call& call, deploy::App& app, const deploy::Home& home) {
   deploy::PatchFiles files;
-  files.add(Upload(call.exchange, home.uploads(), "patch").file(), "The patch");
+  files.add(Upload(call.exchange, home.uploads(), "patch", deploy::kLargestPatch).file(),
+            "The patch");
   const deploy::Patches::Plan done = app.patch(std::move(files.classes));
   boost::json::array swapped;
   for (const auto& [name, bytes] : done.changed) swapped.push_back(json_text(name));

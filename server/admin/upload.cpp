@@ -7,17 +7,16 @@
 #include <system_error>
 #include <vector>
 
-#include "loaders/archive/extract.h"
 #include "server/deploy/files.h"
 
 namespace cattery::admin {
 
 Upload::Upload(http::Exchange& exchange, const std::filesystem::path& uploads,
-               const std::string& name) {
+               const std::string& name, std::uint64_t limit) {
   static std::atomic<std::uint64_t> count = 0;
   file_ = uploads / std::to_string(++count) / name;
   try {
-    receive(exchange);
+    receive(exchange, limit);
   } catch (const std::exception&) {
     deploy::discard_tree(file_.parent_path());
     throw;
@@ -26,18 +25,23 @@ Upload::Upload(http::Exchange& exchange, const std::filesystem::path& uploads,
 
 Upload::~Upload() { deploy::discard_tree(file_.parent_path()); }
 
-void Upload::receive(http::Exchange& exchange) {
+void Upload::receive(http::Exchange& exchange, std::uint64_t limit) {
+  const auto check_size = [limit](std::uint64_t size) {
+    if (size <= limit) return;
+    throw Bad(413, fmt::format("The upload is larger than {} bytes. For a WAR, raise "
+                               "limits.archive_size and restart.",
+                               limit));
+  };
+  check_size(exchange.request().content_length.value_or(0));
   std::filesystem::create_directories(file_.parent_path());
   std::ofstream out(file_, std::ios::binary);
   constexpr std::uint64_t kWrittenAhead = 4 << 20;
   std::vector<char> buffer(64 << 10);
-  const std::uint64_t limit = archive::Limits().bytes;
   for (std::uint64_t size = 0; out;) {
     const http::ReadResult read = exchange.read(buffer);
-    if (read.status != http::Io::ok) throw Bad("The upload broke off. Nothing was changed.");
+    if (read.status != http::Io::ok) throw Bad(400, "The upload broke off. Nothing was changed.");
     if (read.size == 0) break;
-    size += read.size;
-    if (size > limit) throw Bad(fmt::format("The upload is larger than {} GB.", limit >> 30));
+    check_size(size += read.size);
     out.write(buffer.data(), static_cast<std::streamsize>(read.size));
     if (size % kWrittenAhead < read.size) deploy::start_writing(file_);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <stdexcept>
 #include <string>
@@ -13,18 +14,20 @@ class Upload {
  public:
   // The body is too large or was cut off.
   struct Bad : std::runtime_error {
-    using std::runtime_error::runtime_error;
+    Bad(int status, const std::string& message) : std::runtime_error(message), status(status) {}
+    int status;
   };
 
   // Waits for the whole body. Throws Bad, or another std::runtime_error if the disk fails.
-  Upload(http::Exchange& exchange, const std::filesystem::path& uploads, const std::string& name);
+  Upload(http::Exchange& exchange, const std::filesystem::path& uploads, const std::string& name,
+         std::uint64_t limit);
   Upload(const Upload&) = delete;
   ~Upload();
 
   const std::filesystem::path& file() const { return file_; }
 
  private:
-  void receive(http::Exchange& exchange);
+  void receive(http::Exchange& exchange, std::uint64_t limit);
 
   std::filesystem::path file_;
 };

@@ -39,11 +39,7 @@ std::string woven(JNIEnv* env, const Object& loader, const Object& type, const s
   const Object result = loader.call("transformed", "(Ljava/lang/String;Ljava/lang/Class;[B)[B",
                                     Object::of_text(type.class_name()), type,
                                     Object::share(core::to_java_bytes(env, bytes).get()));
-  auto* const array = static_cast<jbyteArray>(result.get());
-  std::string copy(env->GetArrayLength(array), '\0');
-  env->GetByteArrayRegion(array, 0, static_cast<jsize>(copy.size()),
-                          reinterpret_cast<jbyte*>(copy.data()));
-  return copy;
+  return core::from_java_bytes(env, static_cast<jbyteArray>(result.get()));
 }
 
 std::string swap_refusal(jvmtiError error) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <mutex>
+#include <system_error>
 #include <unordered_map>
 
 #include "server/bridge/class_trace_source.h"
@@ -64,7 +65,7 @@ struct LoaderRuntime {
         find_loaded(core::method(env, shell, "findLoadedClass", kNameToClass)),
         from_parent(core::method(env, shell, "fromParent", kNameToClass)),
         define(core::method(env, shell, "define",
-                            "(Ljava/lang/String;Ljava/nio/ByteBuffer;IZ)Ljava/lang/Class;")) {}
+                            "(Ljava/lang/String;Ljava/nio/ByteBuffer;IZZ)Ljava/lang/Class;")) {}
 
   HandleTable<OpenLoader> loaders;
   SystemPath system;
@@ -89,6 +90,12 @@ std::shared_ptr<OpenLoader> loader_with(jlong id) {
 std::string read_or_raise(const ResourceEntry& entry, const char* java_class) {
   try {
     return entry.read();
+  } catch (const std::system_error& error) {
+    // The JVM would remember a class that was not found, long after descriptors are to be had
+    // again.
+    const bool passes = error.code() == std::errc::too_many_files_open ||
+                        error.code() == std::errc::too_many_files_open_in_system;
+    throw core::Raise(passes ? "java/lang/InternalError" : java_class, error.what());
   } catch (const std::runtime_error& error) {
     throw core::Raise(java_class, error.what());
   }
@@ -143,9 +150,11 @@ class JniCore final : public delegation::Core {
         std::ranges::find(sources, entry.source, [](const auto& each) { return each.get(); });
     const std::string folder(entry.path.substr(0, entry.path.rfind('/') + 1));
     const bool sealed = entry.source->manifest().is_true(folder, "Sealed");
-    jobject type = passed(env_->CallObjectMethod(
-        shell_, loader_runtime->define, java_name_, buffer.get(),
-        static_cast<jint>(source - sources.begin()), static_cast<jboolean>(sealed)));
+    const bool verified = loader_->side == Side::app && entry.source->is_signed();
+    jobject type = passed(
+        env_->CallObjectMethod(shell_, loader_runtime->define, java_name_, buffer.get(),
+                               static_cast<jint>(source - sources.begin()),
+                               static_cast<jboolean>(sealed), static_cast<jboolean>(verified)));
     if (!is_copy_) loader_->cache.put(env_, entry, type);
     return type;
   }
@@ -203,7 +212,8 @@ jbyteArray read_small_resource(JNIEnv* env, jclass, jlong id, jstring name) {
     const auto loader = loader_with(id);
     const ResourceEntry* entry =
         loader->logic->resources(core::from_java_string(env, name)).front();
-    if (!entry || entry->is_folder || entry->size > kLargest) return nullptr;
+    if (!entry || entry->is_folder || entry->size > kLargest || entry->source->is_signed())
+      return nullptr;
     return core::to_java_bytes(env, read_or_raise(*entry, "java/io/IOException")).release();
   });
 }

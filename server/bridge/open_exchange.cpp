@@ -69,15 +69,9 @@ void copy_from_java(JNIEnv* env, jbyteArray array, jint offset, jint length, voi
   core::propagate(env);
 }
 
-std::string bytes_of(JNIEnv* env, jbyteArray array) {
-  std::string bytes(env->GetArrayLength(array), '\0');
-  copy_from_java(env, array, 0, static_cast<jint>(bytes.size()), bytes.data());
-  return bytes;
-}
-
 http::ResponseHead unpack_head(JNIEnv* env, jbyteArray array) {
   PackedHead packed{};
-  std::string bytes = bytes_of(env, array);
+  std::string bytes = core::from_java_bytes(env, array);
   bytes.copy(reinterpret_cast<char*>(&packed), sizeof packed);
   bytes.erase(0, sizeof packed);
 
@@ -204,7 +198,8 @@ jbyteArray trailers(JNIEnv* env, jclass, jlong id) {
 void set_trailers(JNIEnv* env, jclass, jlong id, jbyteArray fields) {
   guarded(env, [&] {
     const auto open = open_exchanges().find(id);
-    if (open) open->exchange->set_trailers(http::Fields::from_wire(bytes_of(env, fields)));
+    if (open)
+      open->exchange->set_trailers(http::Fields::from_wire(core::from_java_bytes(env, fields)));
   });
 }
 
@@ -256,8 +251,8 @@ jbyteArray cookies(JNIEnv* env, jclass, jlong id) {
 
 void replay(JNIEnv* env, jclass, jlong id, jstring content_type, jbyteArray body) {
   guarded(env, [&] {
-    open_for_query(id)->replay = std::make_shared<const OpenExchange::Replay>(
-        OpenExchange::Replay{core::from_java_string(env, content_type), bytes_of(env, body)});
+    open_for_query(id)->replay = std::make_shared<const OpenExchange::Replay>(OpenExchange::Replay{
+        core::from_java_string(env, content_type), core::from_java_bytes(env, body)});
   });
 }
 
@@ -284,7 +279,8 @@ Packer pack_parts(const std::variant<std::vector<http::Part>, http::MultipartErr
 }
 
 jbyteArray read_parts(JNIEnv* env, jclass, jlong id, jstring folder, jlong max_file,
-                      jlong max_request, jint threshold, jint max_form) {
+                      jlong max_request, jint threshold, jint max_form, jint max_parts,
+                      jint max_head) {
   return guarded(env, [&] {
     const auto open = open_of(id);
     const http::Request& request = open->exchange->request();
@@ -296,7 +292,9 @@ jbyteArray read_parts(JNIEnv* env, jclass, jlong id, jstring folder, jlong max_f
                                   .max_file_size = max_file,
                                   .max_request_size = max_request,
                                   .file_size_threshold = static_cast<std::size_t>(threshold),
-                                  .max_form_size = static_cast<std::size_t>(max_form)});
+                                  .max_form_size = static_cast<std::size_t>(max_form),
+                                  .max_parts = static_cast<std::size_t>(max_parts),
+                                  .max_head_size = static_cast<std::size_t>(max_head)});
     std::string buffer(kHeapPiece / 4, '\0');
     if (saved) parser.feed(saved->body);
     while (!saved && !parser.failed()) {
@@ -329,9 +327,9 @@ void bind_exchange_natives(JNIEnv* env, jclass type) {
       core::method(env, core::find_class(env, "java/lang/Runnable").get(), "run", "()V");
   core::register_natives(
       env, type,
-      {{"read", "(J[BII)I", exchange_natives::read},
+      {{"take", "(J[BII)I", exchange_natives::read},
        {"available", "(J)I", exchange_natives::available},
-       {"send", "(J[B[BIIZZ)V", exchange_natives::send},
+       {"put", "(J[B[BIIZZ)V", exchange_natives::send},
        {"sendFile", "(J[BLjava/lang/String;JJ)V", exchange_natives::send_file},
        {"inform", "(J[B)V", exchange_natives::inform},
        {"upgrade", "(J[B)V", exchange_natives::upgrade},
@@ -345,7 +343,7 @@ void bind_exchange_natives(JNIEnv* env, jclass type) {
        {"peer", "(J)[B", exchange_natives::peer},
        {"cookies", "(J)[B", exchange_natives::cookies},
        {"replay", "(JLjava/lang/String;[B)V", exchange_natives::replay},
-       {"readParts", "(JLjava/lang/String;JJII)[B", exchange_natives::read_parts}});
+       {"readParts", "(JLjava/lang/String;JJIIII)[B", exchange_natives::read_parts}});
 }
 
 }  // namespace cattery::bridge

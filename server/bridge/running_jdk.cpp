@@ -11,6 +11,7 @@
 #include "loaders/classpath/index.h"
 #include "server/core/jvm.h"
 #include "server/core/object.h"
+#include "server/core/values.h"
 
 namespace cattery::bridge {
 namespace {
@@ -44,12 +45,7 @@ std::optional<std::string> read_class(const Object& module, std::string_view nam
   if (!stream) return std::nullopt;
   const Object content = stream.call("readAllBytes", "()[B");
   stream.call("close", "()V");
-  JNIEnv* env = core::attach();
-  auto* const array = static_cast<jbyteArray>(content.get());
-  std::string bytes(env->GetArrayLength(array), '\0');
-  env->GetByteArrayRegion(array, 0, static_cast<jsize>(bytes.size()),
-                          reinterpret_cast<jbyte*>(bytes.data()));
-  return bytes;
+  return core::from_java_bytes(core::attach(), static_cast<jbyteArray>(content.get()));
 }
 
 // The JVM's own modules answer, so whatever changed them at its start counts.

@@ -59,6 +59,7 @@ boost::json::value describe(const AppPlan& plan, const SessionSeat& seat) {
           {"default_encoding", boost::json::value_from(settings.servlets.default_encoding)},
           {"wait_for_visitors", wait_for_visitors.count()},
           {"model", descriptor::to_json(*plan.model)},
+          {"limits", config::to_json(settings.limits)},
           {"security", config::to_json(settings.security)},
           {"naming", config::to_json(settings.naming)}};
 }
@@ -71,7 +72,11 @@ struct ServletApp::State {
         context_path_size(plan.context_path.size()),
         site(std::make_shared<ServletSite>(plan)),
         site_id(servlet_sites().insert(site)),
-        seat(plan) {}
+        seat(plan) {
+    static std::atomic<http::Owner> generations = 0;
+    const http::Owner owner = ++generations;
+    for (http::Pace& pace : paces) pace.owner = owner;
+  }
   ~State() { servlet_sites().remove(site_id); }
 
   std::string_view path_of(const http::Request& request) const {

@@ -61,10 +61,7 @@ HandleTable<Seat>& seats() {
 // Reads what Java's Packer wrote.
 class Unpacker {
  public:
-  Unpacker(JNIEnv* env, jbyteArray packed) : bytes_(env->GetArrayLength(packed), '\0') {
-    env->GetByteArrayRegion(packed, 0, static_cast<jsize>(bytes_.size()),
-                            reinterpret_cast<jbyte*>(bytes_.data()));
-  }
+  Unpacker(JNIEnv* env, jbyteArray packed) : bytes_(core::from_java_bytes(env, packed)) {}
 
   bool has_more() const { return position_ < bytes_.size(); }
   std::int32_t int32() {

@@ -2,17 +2,16 @@
 
 #include <fmt/core.h>
 
-#include <thread>
-
-#include "loaders/archive/extract.h"
 #include "loaders/linkage/check.h"
 #include "server/admin/findings_json.h"
 #include "server/admin/json.h"
 #include "server/bridge/idle_host.h"
 #include "server/bridge/verifier.h"
+#include "server/cli/process.h"
 #include "server/cli/scratch.h"
 #include "server/deploy/app_name.h"
 #include "server/deploy/files.h"
+#include "server/deploy/layout.h"
 #include "server/deploy/link_subject.h"
 #include "server/deploy/staging.h"
 #include "server/log/log.h"
@@ -58,10 +57,10 @@ boost::json::value check(const CheckRequest& request) {
   const deploy::Setup setup = deploy::read_setup(home, plan.name);
 
   const Scratch scratch;
-  const fs::path prefix = fs::canonical("/proc/self/exe").parent_path().parent_path();
-  bridge::IdleHost host(deploy::read_config(home), prefix / "lib/cattery");
+  bridge::IdleHost host(deploy::read_config(home), own_jars());
   plan.root = scratch.path() / "root";
-  deploy::unpack(request.app, plan.root, nullptr);
+  deploy::check_links(request.app, setup.settings.deploy);
+  deploy::unpack(request.app, plan.root, setup.settings.limits.archive, nullptr);
   const deploy::Stage stage{home, scratch.path() / "converted", host.jdk().feature_version(),
                             host.surroundings(setup.settings.loader)};
   deploy::Start staged;
@@ -75,9 +74,8 @@ boost::json::value check(const CheckRequest& request) {
 
   const deploy::LinkSubject subject(plan, stage.surroundings.parents);
   const delegation::Loader loader = subject.loader();
-  linkage::Report report =
-      linkage::check(loader, host.jdk(),
-                     {subject.named_classes, std::max(1U, std::thread::hardware_concurrency())});
+  linkage::Report report = linkage::check(
+      loader, host.jdk(), {subject.named_classes, static_cast<unsigned>(usable_cores())});
   if (request.verify) bridge::verify(loader, subject.named_classes, report);
 
   return {{"name", admin::json_text(plan.name)},

@@ -15,6 +15,7 @@
 #include "server/cli/loading_commands.h"
 #include "server/cli/outline.h"
 #include "server/cli/patch.h"
+#include "server/cli/process.h"
 #include "server/cli/remote_commands.h"
 #include "server/cli/run.h"
 #include "server/cli/views.h"
@@ -138,6 +139,7 @@ void add_inspect(CLI::App& program, bool& as_json) {
 
 int execute(int argc, char** argv) {
   std::signal(SIGPIPE, SIG_IGN);
+  replace_ascii_locale();
   CLI::App program("Runs Java web archives side by side, and replaces them without a restart.",
                    "cattery");
   program.set_version_flag("--version", "cattery " CATTERY_VERSION);

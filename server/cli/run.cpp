@@ -1,12 +1,11 @@
 #include "server/cli/run.h"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <cstdlib>
 
 #include "server/admin/api.h"
 #include "server/admin/token.h"
+#include "server/cli/process.h"
 #include "server/cli/signals.h"
 #include "server/deploy/files.h"
 #include "server/http/server.h"
@@ -20,12 +19,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr auto kForLastAdminReplies = std::chrono::milliseconds(500);
-
-// Unlike the machine's count, this heeds taskset and a container's cpuset.
-std::size_t usable_cores() {
-  cpu_set_t cores;
-  return ::sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
 
 std::optional<http::HttpsOptions> https_options(const config::Https& https) {
   if (!https.listen) return std::nullopt;
@@ -48,6 +41,10 @@ http::ServerOptions app_server_options(const config::Http& http, const config::H
           .queue = http.queue,
           .max_header_size = http.max_header_size,
           .timeout = http.timeout,
+          .queue_timeout = http.queue_timeout,
+          .max_connections = connections_that_fit(http.max_connections),
+          .max_slow_clients = http.max_slow_clients,
+          .max_streams = static_cast<std::uint32_t>(http.max_streams),
           .https = https_options(https),
           .redirect_port = https.redirect_port,
           .gzip = gzip_options(http),
@@ -56,7 +53,11 @@ http::ServerOptions app_server_options(const config::Http& http, const config::H
 
 // Threads of its own, so that it answers while the apps have taken all of theirs. A call keeps its
 // thread while it waits for a busy app, so none may have to queue for one.
-http::ServerOptions admin_server_options(const config::Admin& admin) {
+http::ServerOptions admin_server_options(const config::Admin& admin, config::Https https) {
+  https.listen = admin.https_listen;
+  https.client_ca.reset();
+  std::optional<http::HttpsOptions> secure = https_options(https);
+  if (secure) secure->key = "admin.https_listen";
   const config::Http defaults;
   return {.name = "admin",
           .host = admin.listen.host,
@@ -65,7 +66,10 @@ http::ServerOptions admin_server_options(const config::Admin& admin) {
           .workers = defaults.workers + defaults.queue,
           .queue = 0,
           .max_header_size = defaults.max_header_size,
-          .timeout = defaults.timeout};
+          .timeout = defaults.timeout,
+          .max_connections = connections_that_fit(defaults.max_connections) / 10,
+          .max_slow_clients = defaults.max_slow_clients,
+          .https = std::move(secure)};
 }
 
 std::chrono::milliseconds longest(const config::Config& config,
@@ -81,12 +85,11 @@ std::chrono::milliseconds longest(const config::Config& config,
   const http::OpenFile claim = deploy::claim(home);
   const std::string token = admin::provide_token(home.token_file());
   http::Server apps(app_server_options(config.http, config.https));
-  http::Server admin(admin_server_options(config.admin));
+  http::Server admin(admin_server_options(config.admin, config.https));
   deploy::replace_with_text(home.url_file(), admin.url() + "\n");
 
-  const fs::path prefix = fs::canonical("/proc/self/exe").parent_path().parent_path();
-  deploy::ClassArchive archive(home.class_archives(), config, prefix / "lib/cattery");
-  bridge::Host host(config, prefix / "lib/cattery", archive.jvm_options());
+  deploy::ClassArchive archive(home.class_archives(), config, own_jars());
+  bridge::Host host(config, own_jars(), archive.jvm_options());
   catch_stop_signals();
 
   // Threads use these until the process ends, so not even an exception may destroy them.
@@ -100,6 +103,8 @@ std::chrono::milliseconds longest(const config::Config& config,
   admin.serve([&](const std::shared_ptr<http::Exchange>& exchange) { api.serve(exchange); });
   log::info("Cattery {} on Java {}, in {}", CATTERY_VERSION, host.java_version(),
             home.root.string());
+  warn_of_legacy_locale();
+  if (config.admin.https_listen) log::info("Admin endpoint at {}", admin.https_url());
   log::info("Admin endpoint at {}", admin.url());
   if (config.https.listen) log::info("Serving {}", apps.https_url());
   log::info("Serving {}", apps.url());

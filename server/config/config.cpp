@@ -14,12 +14,6 @@ namespace {
 
 using config::read_section;
 
-void read_section(const Setting& section, Admin& admin) {
-  section.read({
-      {"listen", admin.listen, parse::address(admin.listen)},
-  });
-}
-
 void read_section(const Setting& section, Core& core) {
   section.read({
       {"java_home", core.java_home, parse::nullable(parse::path)},
@@ -75,6 +69,7 @@ void read_section(const Setting& section, Deploy& deploy, const Names& repairs) 
        parse::one_of<Conversion>({"auto", "always", "never"})},
       {"development", deploy.development, parse::flag},
       {"share_jars", deploy.share_jars, parse::flag},
+      {"follow_links", deploy.follow_links, parse::flag},
   });
 }
 
@@ -88,6 +83,20 @@ void read_section(const Setting& section, Unload& unload) {
 void read_section(const Setting& section, Servlets& servlets) {
   section.read({
       {"default_encoding", servlets.default_encoding, parse::nullable(parse::text)},
+  });
+}
+
+void read_section(const Setting& section, Limits& limits) {
+  section.read({
+      {"archive_size", limits.archive.bytes, parse::large_size},
+      {"archive_entries", limits.archive.entries, parse::positive_count},
+      {"archive_nesting", limits.archive.nesting, parse::positive_count},
+      {"archive_ratio", limits.archive.ratio, parse::positive_count},
+      {"parameters", limits.parameters, parse::positive_count},
+      {"form_size", limits.form_size, parse::size},
+      {"parts", limits.parts, parse::positive_count},
+      {"part_header_size", limits.part_header_size, parse::size},
+      {"sessions", limits.sessions, parse::positive_count},
   });
 }
 
@@ -113,6 +122,7 @@ void read_apps(const Setting& section, Config& config, const Names& repairs) {
         section_key("loader", app.loader),
         section_key("deploy", app.deploy, repairs),
         section_key("servlets", app.servlets),
+        section_key("limits", app.limits),
         section_key("security", app.security),
         section_key("naming", app.naming, Scope::app),
         {"source", app.source, parse::nullable(parse::path)},
@@ -153,6 +163,7 @@ Config load(const std::filesystem::path& home, const Names& repairs) {
           section_key("deploy", config.defaults.deploy, repairs),
           section_key("unload", config.unload),
           section_key("servlets", config.defaults.servlets),
+          section_key("limits", config.defaults.limits),
           section_key("security", config.defaults.security),
           section_key("naming", config.naming, Scope::shared),
           // After their defaults.

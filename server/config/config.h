@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "loaders/archive/limits.h"
 #include "loaders/delegation/policy.h"
 #include "server/config/naming.h"
 #include "server/config/security.h"
@@ -26,8 +27,13 @@ struct Address {
 
 struct Http {
   Address listen{"0.0.0.0", 8080};
-  std::size_t workers = 200;               // Calls into apps that may block at the same time.
-  std::size_t queue = 10'000;              // Requests that may wait for a worker; more get 503.
+  std::size_t workers = 200;   // Calls into apps that may block at the same time.
+  std::size_t queue = 10'000;  // Requests that may wait for a worker; more get 503.
+  std::chrono::milliseconds queue_timeout = std::chrono::seconds(10);
+  std::size_t max_connections = 20'000;
+  std::size_t max_slow_clients =
+      1000;                       // Calls that may wait for their clients, beside the workers.
+  std::size_t max_streams = 100;  // On one HTTP/2 connection.
   std::size_t max_header_size = 16 << 10;  // The request line and the fields together.
   std::chrono::milliseconds timeout = std::chrono::seconds(60);  // For a silent client.
   bool gzip = false;
@@ -57,6 +63,8 @@ struct Https {
 
 struct Admin {
   Address listen{"127.0.0.1", 8081};
+  std::optional<Address> https_listen;  // With the files of Https.
+  bool insecure = false;                // Whether `listen` may be beyond loopback.
 
   bool operator==(const Admin&) const = default;
 };
@@ -98,6 +106,7 @@ struct Deploy {
   Conversion convert_javax = Conversion::when_needed;
   bool development = false;  // A folder is served in place, and its classes are swapped.
   bool share_jars = true;
+  bool follow_links = false;  // Even those that lead out of an app's folder.
 
   bool operator==(const Deploy&) const = default;
 };
@@ -117,11 +126,23 @@ struct Servlets {
   bool operator==(const Servlets&) const = default;
 };
 
+struct Limits {
+  archive::Limits archive;
+  std::size_t parameters = 10'000;
+  std::size_t form_size = 2 << 20;  // A form's body, or all of a multipart one but its uploads.
+  std::size_t parts = 1000;
+  std::size_t part_header_size = 8 << 10;
+  std::size_t sessions = 500'000;
+
+  bool operator==(const Limits&) const = default;
+};
+
 // What can be set for all apps, and for one.
 struct AppSettings {
   Loader loader;
   Deploy deploy;
   Servlets servlets;
+  Limits limits;
   Security security;
 
   // These are for one app only.

@@ -14,6 +14,7 @@ void tag_invoke(value_from_tag /*unused*/, value& json, std::chrono::millisecond
 
 namespace cattery::config {
 
+BOOST_DESCRIBE_STRUCT(Limits, (), (parameters, form_size, parts, part_header_size, sessions))
 BOOST_DESCRIBE_STRUCT(EnvironmentEntry, (), (value, type))
 BOOST_DESCRIBE_STRUCT(Naming, (), (resources, environment, links))
 BOOST_DESCRIBE_STRUCT(User, (), (password, digests, roles))
@@ -24,6 +25,8 @@ BOOST_DESCRIBE_STRUCT(Ldap, (),
 BOOST_DESCRIBE_STRUCT(Security, (),
                       (users, data_source, ldap, lockout_after, lockout_time, nonce_lifetime,
                        max_saved_body))
+
+boost::json::value to_json(const Limits& limits) { return boost::json::value_from(limits); }
 
 boost::json::value to_json(const Naming& naming) { return boost::json::value_from(naming); }
 

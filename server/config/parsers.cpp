@@ -22,14 +22,17 @@ struct Unit {
 
 constexpr std::array<Unit, 5> kTimeUnits{
     {{"ms", 1}, {"s", 1e3}, {"m", 6e4}, {"min", 6e4}, {"h", 36e5}}};
-constexpr std::array<Unit, 8> kSizeUnits{{{"", 1},
-                                          {"B", 1},
-                                          {"K", 0x1p10},
-                                          {"KB", 0x1p10},
-                                          {"KiB", 0x1p10},
-                                          {"M", 0x1p20},
-                                          {"MB", 0x1p20},
-                                          {"MiB", 0x1p20}}};
+constexpr std::array<Unit, 11> kSizeUnits{{{"", 1},
+                                           {"B", 1},
+                                           {"K", 0x1p10},
+                                           {"KB", 0x1p10},
+                                           {"KiB", 0x1p10},
+                                           {"M", 0x1p20},
+                                           {"MB", 0x1p20},
+                                           {"MiB", 0x1p20},
+                                           {"G", 0x1p30},
+                                           {"GB", 0x1p30},
+                                           {"GiB", 0x1p30}}};
 
 // As milliseconds it is 24 days, so no deadline overflows a clock; it also fits a Java int.
 constexpr int kLargest = 0x7fffffff;
@@ -54,7 +57,7 @@ std::size_t count_from(int least, const Setting& setting) {
 }
 
 std::int64_t quantity(const Setting& setting, std::span<const Unit> units, double least,
-                      std::string_view kind) {
+                      std::string_view kind, double most = kLargest) {
   std::string text = setting.text();
   double number = 0;
   auto [name, error] = std::from_chars(text.c_str(), text.c_str() + text.size(), number);
@@ -62,7 +65,7 @@ std::int64_t quantity(const Setting& setting, std::span<const Unit> units, doubl
   for (const Unit& unit : units) {
     if (error != std::errc() || strcasecmp(unit.name, name) != 0) continue;
     double value = number * unit.factor;
-    if (value >= least && value <= kLargest) return std::llround(value);
+    if (value >= least && value <= most) return std::llround(value);
   }
   expected(setting, kind);
 }
@@ -101,6 +104,10 @@ std::size_t positive_count(const Setting& setting) { return count_from(1, settin
 
 std::size_t size(const Setting& setting) {
   return quantity(setting, kSizeUnits, 256, "a size from 256B to 2047MB, such as 16KB");
+}
+
+std::uint64_t large_size(const Setting& setting) {
+  return quantity(setting, kSizeUnits, 256, "a size from 256B to 1024GB, such as 8GB", 0x1p40);
 }
 
 std::chrono::milliseconds duration(const Setting& setting) {

@@ -19,7 +19,8 @@ std::string text_or_empty(const Setting& setting);
 bool flag(const Setting& setting);
 std::size_t count(const Setting& setting);
 std::size_t positive_count(const Setting& setting);
-std::size_t size(const Setting& setting);
+std::size_t size(const Setting& setting);  // It fits a Java int.
+std::uint64_t large_size(const Setting& setting);
 std::chrono::milliseconds duration(const Setting& setting);
 std::chrono::milliseconds positive_duration(const Setting& setting);
 std::filesystem::path path(const Setting& setting);

@@ -8,6 +8,7 @@ namespace cattery::config {
 
 void read_section(const Setting& section, Http& http);
 void read_section(const Setting& section, Https& https);
+void read_section(const Setting& section, Admin& admin);
 void read_section(const Setting& section, Security& security);
 
 enum class Scope { shared, app };

@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <cstring>
 #include <fstream>
+#include <map>
 #include <numeric>
 #include <sstream>
 #include <stdexcept>
@@ -48,6 +49,19 @@ std::string excerpt(const std::string& text, int line_index) {
   return result;
 }
 
+constexpr std::size_t kLargestFile = 1 << 20;
+constexpr int kDeepestNesting = 50;
+
+// Takes what `node` holds, with its aliases written out, from `room`. An alias may hold itself.
+bool fits(const YAML::Node& node, std::ptrdiff_t& room, int depth = 0) {
+  room -= 16 + std::ssize(node.Scalar());
+  if (room < 0 || depth > kDeepestNesting) return false;
+  return std::all_of(node.begin(), node.end(), [&](const auto& item) {
+    if (!node.IsMap()) return fits(item, room, depth + 1);
+    return fits(item.first, room, depth + 1) && fits(item.second, room, depth + 1);
+  });
+}
+
 }  // namespace
 
 Setting::Setting(std::filesystem::path file, std::filesystem::path home, const YAML::Node& node)
@@ -59,7 +73,11 @@ Setting Setting::parse(const std::filesystem::path& file, const std::filesystem:
     throw std::runtime_error(fmt::format("{}: cannot be read: {}.", file.string(),
                                          std::strerror(input ? EISDIR : errno)));
   }
-  std::string text(std::istreambuf_iterator<char>(input), {});
+  std::string text(kLargestFile + 1, '\0');
+  text.resize(input.read(text.data(), std::ssize(text)).gcount());
+  if (text.size() > kLargestFile) {
+    throw std::runtime_error(file.string() + ": larger than 1 MB, which is the limit for it.");
+  }
   // YAML lets CR alone end a line; yaml-cpp would take such a file for one line, often a comment.
   if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
 
@@ -79,7 +97,11 @@ Setting Setting::parse(const std::filesystem::path& file, const std::filesystem:
   if (documents.size() > 1) {
     documents[1].fail(R"(a second YAML document starts here. Remove the "---" above it.)");
   }
-  return documents.empty() ? nothing : documents.front();
+  if (documents.empty()) return nothing;
+  if (std::ptrdiff_t room = 8 * kLargestFile; !fits(documents.front().node_, room)) {
+    nothing.fail("with its aliases written out, it is over 8 MB or 50 levels deep. Use fewer.");
+  }
+  return documents.front();
 }
 
 Setting Setting::child(const YAML::Node& node, const YAML::Mark& mark) const {
@@ -128,14 +150,27 @@ std::vector<Setting> Setting::entries() const {
         node_.IsScalar() ? fmt::format("{:?}", node_.Scalar().substr(0, 60)) : "a list"));
   }
   std::vector<Setting> result;
+  std::vector<Setting> merged;
+  std::map<std::string, int> lines;
   for (const auto& pair : node_) {
     Setting entry = child(pair.second, pair.first.Mark());
+    if (pair.first.Scalar() == "<<") {
+      for (const Setting& each : pair.second.IsSequence() ? entry.items() : std::vector{entry}) {
+        merged.push_back(each);
+      }
+      continue;
+    }
     entry.key_ = pair.first.Scalar();
     entry.full_key_ += (full_key_.empty() ? "" : ".") + entry.key_;
-    if (auto first = std::ranges::find(result, entry.key_, &Setting::key_); first != result.end()) {
-      entry.fail(fmt::format("already set on line {}. Merge the two.", first->line_));
+    if (const auto [first, is_new] = lines.emplace(entry.key_, entry.line_); !is_new) {
+      entry.fail(fmt::format("already set on line {}. Merge the two.", first->second));
     }
     result.push_back(entry);
+  }
+  for (const Setting& other : merged) {
+    for (const Setting& entry : other.entries()) {
+      if (lines.emplace(entry.key_, entry.line_).second) result.push_back(entry);
+    }
   }
   return result;
 }

@@ -45,7 +45,7 @@ class Setting {
   std::string text() const;
   std::string text_or_empty() const;
   std::vector<Setting> items() const;    // A single value counts as a list of one.
-  std::vector<Setting> entries() const;  // No key occurs twice.
+  std::vector<Setting> entries() const;  // With those that "<<" merges in. No key occurs twice.
 
   // Reads the keys that are present in the order of `keys`, and refuses any other.
   void read(const std::vector<Key>& keys) const;

@@ -11,6 +11,11 @@ namespace cattery::core {
 // its first call, and detached when it ends.
 JNIEnv* attach();
 
+// Deletes a global or a weak reference. A thread cannot attach while the heap is full, and then
+// leaves the reference to the next that deletes one.
+using Deleter = void (JNIEnv::*)(jobject);
+void delete_reference(jobject reference, Deleter deleter) noexcept;
+
 // A local reference, for the thread that made it. Our own threads never return to Java, where such
 // references would be freed, and one left behind can pin an app's loader.
 template <typename T = jobject>
@@ -49,7 +54,7 @@ class Global {
     return *this;
   }
   ~Global() {
-    if (object_) attach()->DeleteGlobalRef(object_);
+    if (object_) delete_reference(object_, &JNIEnv::DeleteGlobalRef);
   }
 
   T get() const { return object_; }
@@ -71,7 +76,7 @@ class Weak {
     return *this;
   }
   ~Weak() {
-    if (object_) attach()->DeleteWeakGlobalRef(object_);
+    if (object_) delete_reference(object_, &JNIEnv::DeleteWeakGlobalRef);
   }
 
   bool collected(JNIEnv* env) const { return env->IsSameObject(object_, nullptr); }

@@ -83,6 +83,13 @@ std::string from_java_string(JNIEnv* env, jstring text) {
   return utf_to_utf<char>(units);
 }
 
+std::string from_java_bytes(JNIEnv* env, jbyteArray bytes) {
+  const jsize size = env->GetArrayLength(bytes);
+  std::string copy(size, '\0');
+  env->GetByteArrayRegion(bytes, 0, size, reinterpret_cast<jbyte*>(copy.data()));
+  return copy;
+}
+
 Local<jbyteArray> to_java_bytes(JNIEnv* env, std::string_view bytes) {
   const auto size = static_cast<jsize>(bytes.size());
   auto array = take<jbyteArray>(env, env->NewByteArray(size));

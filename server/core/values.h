@@ -16,6 +16,7 @@ Local<jstring> to_java_string(JNIEnv* env, std::string_view text);
 std::string from_java_string(JNIEnv* env, jstring text);
 
 Local<jbyteArray> to_java_bytes(JNIEnv* env, std::string_view bytes);
+std::string from_java_bytes(JNIEnv* env, jbyteArray bytes);
 
 // Trees, for whatever is not on a request's hot path. In Java an object is a Map<String, Object>
 // that keeps its order, an array a List<Object>, and the rest String, Long, Double, Boolean or

@@ -5,6 +5,7 @@
 #include "server/deploy/app_name.h"
 #include "server/deploy/failure.h"
 #include "server/deploy/files.h"
+#include "server/deploy/layout.h"
 #include "server/log/log.h"
 
 namespace cattery::deploy {
@@ -174,6 +175,7 @@ void App::run_source(const Source& source) {
   held_back_.clear();
   try {
     attempt(source.label() + " not deployed", [&] {
+      check_links(source.path, read_config(services_.home).settings_for(name_).deploy);
       releases().note_start(source.stamp, "");
       const int release = releases().keep(source.path);
       if (source.has_changed()) {
@@ -239,6 +241,7 @@ void App::attempt(const std::string& what, const std::function<void()>& change) 
     change();
   } catch (const std::exception& error) {
     if (releases_) releases_->remove_unnamed();
+    services_.upkeep.note_change();  // Its jars may have got into the caches.
     Generation* serving = runner_.serving();
     const std::string message =
         fmt::format("{}{}.\n{}", what, outcome_of_failure(serving, before), error.what());

@@ -109,9 +109,8 @@ void App::hold_back_if_half_copied(const Source& source) {
   const std::chrono::milliseconds left = source.left_of(settings.deploy.copy_timeout);
   if (left.count() == 0) return;
   const int current = releases().record().current;
-  const std::string sign =
-      sign_of_half_copy(source.path, current == 0 ? fs::path() : releases().path_of(current),
-                        services_, settings.loader);
+  const std::string sign = sign_of_half_copy(
+      source.path, current == 0 ? fs::path() : releases().path_of(current), services_, settings);
   if (sign.empty()) return;
 
   held_back_ = source.stamp;

@@ -10,6 +10,7 @@
 #include <sstream>
 #include <system_error>
 
+#include "loaders/archive/plan.h"
 #include "server/http/open_file.h"
 #include "server/log/log.h"
 
@@ -56,19 +57,55 @@ void sync_name_of(const fs::path& file) {
   }
 }
 
-}  // namespace
+struct TreeWalk {
+  // A few links to folders, each with more of them, stand for any number of files.
+  static constexpr int kMostLinks = 10'000;
 
-std::vector<fs::path> list_below(const fs::path& root) {
-  std::vector<fs::path> paths;
-  if (!fs::is_directory(root)) return paths;
-  for (const auto& entry :
-       fs::recursive_directory_iterator(root, fs::directory_options::follow_directory_symlink)) {
-    if (entry.is_directory() || entry.is_regular_file()) {
-      paths.push_back(entry.path().lexically_relative(root));
+  void enter(const fs::path& folder) {
+    for (const auto& entry : fs::directory_iterator(root / folder)) {
+      const fs::path path = folder / entry.path().filename();
+      std::error_code leads_nowhere;
+      if (archive::is_litter(entry.path().filename().native())) continue;
+      if (entry.is_regular_file(leads_nowhere)) paths.push_back(path);
+      if (!entry.is_directory(leads_nowhere)) continue;
+      paths.push_back(path);
+      entry.is_symlink() ? follow(path) : enter(path);
     }
   }
-  std::ranges::sort(paths);
-  return paths;
+
+  void follow(const fs::path& link) {
+    left_by_links.push_back(fs::canonical(root / link.parent_path()));
+    const fs::path target = fs::canonical(root / link);
+    const auto is_entered_again = [&](const fs::path& left) { return is_within(left, target); };
+    if (std::ranges::any_of(left_by_links, is_entered_again)) {
+      throw std::runtime_error((root / link).string() +
+                               " is a link that leads in a circle. Remove it.");
+    }
+    if (++links > kMostLinks) {
+      throw std::runtime_error(
+          fmt::format("{} has over {} links to folders.", root.string(), kMostLinks));
+    }
+    enter(link);
+    left_by_links.pop_back();
+  }
+
+  const fs::path& root;
+  std::vector<fs::path> paths{};
+  std::vector<fs::path> left_by_links{};
+  int links = 0;
+};
+
+}  // namespace
+
+bool is_within(const fs::path& path, const fs::path& folder) {
+  return (path / "").native().starts_with((folder / "").native());
+}
+
+std::vector<fs::path> list_below(const fs::path& root) {
+  TreeWalk walk{root};
+  if (fs::is_directory(root)) walk.enter({});
+  std::ranges::sort(walk.paths);
+  return std::move(walk.paths);
 }
 
 void copy_file_and_time(const fs::path& from, const fs::path& to) {

@@ -13,7 +13,11 @@ namespace cattery::deploy {
 
 namespace fs = std::filesystem;
 
-// The folders and regular files below `root`, relative to it and sorted.
+// Whether `path` is `folder` or below it. It goes by their text alone.
+bool is_within(const fs::path& path, const fs::path& folder);
+
+// The folders and regular files below `root`, relative to it and sorted, without a desktop's
+// litter. Links that lead in a circle are a failure.
 std::vector<fs::path> list_below(const fs::path& root);
 
 // Keeps the modification times. The copy is the owner's to change and remove.

@@ -64,7 +64,8 @@ void Generation::stage(const fs::path& release, std::shared_ptr<bridge::SessionL
 
   report_.unpacking = time_of([&] {
     fs::create_directories(plan.temp);
-    unpack(release, plan.root, setup_.settings.deploy.share_jars ? &services_.jars : nullptr);
+    unpack(release, plan.root, setup_.settings.limits.archive,
+           setup_.settings.deploy.share_jars ? &services_.jars : nullptr);
   });
   report_.scanning = time_of([&] {
     complete_plan(services_, setup_, plan, report_);

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "loaders/archive/zip.h"
+#include "loaders/archive/plan.h"
 #include "loaders/classfile/class_file.h"
 #include "loaders/classfile/names.h"
 #include "loaders/classpath/index.h"
@@ -18,23 +18,20 @@ namespace {
 constexpr const char* kWebXml = "WEB-INF/web.xml";
 constexpr const char* kClasses = "WEB-INF/classes/";
 
-// macOS keeps a file's attributes beside it, under its name after "._".
-bool is_file_of_kind(const fs::path& path, std::string_view extension) {
-  return path.extension() == extension && !path.filename().native().starts_with("._");
-}
-
 // The names in a WAR or folder.
 struct Listing {
   explicit Listing(const fs::path& app) {
     for (const fs::path& path : list_below(app)) names.insert(path);
     if (!fs::is_regular_file(app)) return;
     const archive::Zip zip(app);
-    for (const archive::Entry& entry : zip.entries()) names.insert(entry.name);
+    for (const archive::Entry& entry : zip.entries()) {
+      if (!archive::is_litter(entry.name)) names.insert(entry.name);
+    }
   }
 
   std::ptrdiff_t count(std::string_view folder, std::string_view extension) const {
     return std::ranges::count_if(names, [&](const std::string& name) {
-      return name.starts_with(folder) && is_file_of_kind(name, extension);
+      return name.starts_with(folder) && name.ends_with(extension);
     });
   }
 
@@ -44,11 +41,11 @@ struct Listing {
 class Inspection {
  public:
   Inspection(const fs::path& folder, const fs::path& earlier, Services& services,
-             const config::Loader& settings)
+             const config::AppSettings& settings)
       : folder_(folder),
-        surroundings_(services.surroundings(settings)),
+        surroundings_(services.surroundings(settings.loader)),
         classes_(classpath::ClassPathIndex::of_app(folder, services.host.java_version(),
-                                                   settings.extra)),
+                                                   settings.loader.extra, settings.limits.archive)),
         now_(folder),
         before_(earlier) {}
 
@@ -67,7 +64,7 @@ class Inspection {
 
   std::string unfinished_class() const {
     for (const std::string& name : now_.names) {
-      if (!name.starts_with(kClasses) || !is_file_of_kind(name, ".class")) continue;
+      if (!name.starts_with(kClasses) || !name.ends_with(".class")) continue;
       if (fs::is_directory(folder_ / name)) continue;
       const std::string bytes = read_text(folder_ / name).value_or("");
       try {
@@ -118,7 +115,7 @@ class Inspection {
 }  // namespace
 
 std::string sign_of_half_copy(const fs::path& folder, const fs::path& earlier, Services& services,
-                              const config::Loader& settings) {
+                              const config::AppSettings& settings) {
   const Inspection inspection(folder, earlier, services, settings);
   std::string sign = inspection.lost_part();
   if (sign.empty()) sign = inspection.missing_component();

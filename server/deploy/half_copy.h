@@ -12,6 +12,6 @@ namespace cattery::deploy {
 // std::runtime_error for a jar or a web.xml that is cut short, as deploying it would.
 std::string sign_of_half_copy(const std::filesystem::path& folder,
                               const std::filesystem::path& earlier, Services& services,
-                              const config::Loader& settings);
+                              const config::AppSettings& settings);
 
 }  // namespace cattery::deploy

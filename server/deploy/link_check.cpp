@@ -110,6 +110,7 @@ class LinkCheck::Job {
       : core_(services.config.core),
         root_(plan.root),
         extra_(plan.settings.loader.extra),
+        limits_(plan.settings.limits.archive),
         subject_(plan, services.surroundings(plan.settings.loader).parents) {}
 
   FindingList check_class_path() const { return linkage::check_class_path(subject_.loader()); }
@@ -132,7 +133,8 @@ class LinkCheck::Job {
 
     // An open jar has a lock, and the app must not wait for a thread that seldom gets to run.
     const auto jdk = bridge::running_jdk(core_);
-    subject_.index = classpath::ClassPathIndex::of_app(root_, jdk->feature_version(), extra_);
+    subject_.index =
+        classpath::ClassPathIndex::of_app(root_, jdk->feature_version(), extra_, limits_);
     return check(digest, *jdk, 1, stop);
   }
 
@@ -149,6 +151,7 @@ class LinkCheck::Job {
   const config::Core& core_;
   std::filesystem::path root_;
   std::vector<std::filesystem::path> extra_;
+  archive::Limits limits_;
   LinkSubject subject_;
 };
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "loaders/archive/zip.h"
+#include "loaders/archive/plan.h"
 #include "loaders/classfile/class_file.h"
 #include "loaders/classfile/names.h"
 #include "server/deploy/failure.h"
@@ -10,8 +10,6 @@
 
 namespace cattery::deploy {
 namespace {
-
-constexpr std::uint64_t kLargestPatch = 256 << 20;
 
 [[noreturn]] void refuse_patch(const std::string& message) {
   throw Failure(Failure::Kind::bad_input, message);
@@ -23,9 +21,7 @@ class Gatherer {
   Gatherer(PatchFiles& into, const std::string& label) : into_(into), label_(label) {}
 
   void take_entry(const fs::path& name, std::uint64_t size, const auto& read) {
-    // macOS packs a file's attributes as ._NAME.
-    if (name.filename().string().starts_with("._") || name.filename() == "module-info.class")
-      return;
+    if (archive::is_litter(name.native()) || name.filename() == "module-info.class") return;
     if (name.extension() != ".class") return into_.others.push_back(name);
     take_class(fmt::format("{} in {}", name.string(), label_), size, read);
   }

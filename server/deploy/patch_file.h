@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -7,6 +8,8 @@
 #include "server/bridge/hot_swap.h"
 
 namespace cattery::deploy {
+
+inline constexpr std::uint64_t kLargestPatch = 256 << 20;
 
 // The classes that a user hands in for a hot swap. Each goes by the name inside it, wherever its
 // file lies.

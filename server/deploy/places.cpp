@@ -6,6 +6,7 @@
 #include <thread>
 #include <utility>
 
+#include "server/deploy/files.h"
 #include "server/deploy/setup.h"
 #include "server/deploy/source.h"
 
@@ -18,14 +19,11 @@ fs::path without_closing_slash(const fs::path& path) {
 }
 
 // As it is written, or once its links are followed.
-bool is_within(const fs::path& path, const fs::path& folder) {
-  const auto starts_with = [](const fs::path& inner, const fs::path& outer) {
-    return (inner / "").native().starts_with((outer / "").native());
-  };
+bool lies_in(const fs::path& path, const fs::path& folder) {
   std::error_code error;
   const fs::path real = fs::weakly_canonical(path, error);
   const fs::path real_folder = fs::weakly_canonical(folder, error);
-  return starts_with(path, folder) || (!real_folder.empty() && starts_with(real, real_folder));
+  return is_within(path, folder) || (!real_folder.empty() && is_within(real, real_folder));
 }
 
 }  // namespace
@@ -122,7 +120,7 @@ Place Places::locate(const std::string& app, const std::vector<fs::path>& in_web
     if (!base.path.empty()) {
       place.notes.push_back(fmt::format("{} wins over {}.", place.named_by, doc_base_setting));
     }
-  } else if (!base.path.empty() && !is_within(base.path, home_.webapps())) {
+  } else if (!base.path.empty() && !lies_in(base.path, home_.webapps())) {
     place.named_by = doc_base_setting;
     look_outside(base.path, place);
   } else {
@@ -154,8 +152,8 @@ void Places::look_outside(const fs::path& source, Place& place) const {
   const auto about = [&](std::string_view fault) {
     return fmt::format("{}, which {} names, {}", source.string(), place.named_by, fault);
   };
-  if (is_within(source, home_.webapps()) || is_within(source, home_.work()) ||
-      is_within(home_.work(), source)) {
+  if (lies_in(source, home_.webapps()) || lies_in(source, home_.work()) ||
+      lies_in(home_.work(), source)) {
     place.problem = about("overlaps webapps/ or work/, where the server deletes files. Move it.");
   } else if (fs::is_directory(status) || fs::is_regular_file(status)) {
     place.entry = source;

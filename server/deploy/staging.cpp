@@ -9,6 +9,7 @@
 #include "loaders/migration/convert.h"
 #include "loaders/migration/detect.h"
 #include "server/deploy/files.h"
+#include "server/deploy/layout.h"
 #include "server/log/log.h"
 
 namespace cattery::deploy {
@@ -49,13 +50,15 @@ std::optional<std::string> reason_to_convert(const bridge::AppPlan& plan) {
 
 }  // namespace
 
-void unpack(const fs::path& release, const fs::path& root, JarStore* jars) {
+void unpack(const fs::path& release, const fs::path& root, const archive::Limits& limits,
+            JarStore* jars) {
   const auto is_library = [jars, lib = root / "WEB-INF/lib"](const fs::path& file) {
     return jars && file.extension() == ".jar" && file.parent_path() == lib;
   };
   if (!fs::is_directory(release)) {
     return archive::extract(
-        release, root, {}, [&](const archive::Entry& entry, const fs::path& to, const auto& write) {
+        release, root, limits,
+        [&](const archive::Entry& entry, const fs::path& to, const auto& write) {
           is_library(to) ? jars->place(to, entry.size, entry.crc, write) : write();
         });
   }
@@ -67,6 +70,7 @@ void unpack(const fs::path& release, const fs::path& root, JarStore* jars) {
 }
 
 void read_app(const Stage& stage, const Setup& setup, bridge::AppPlan& plan, Start& report) {
+  check_layout(plan.root);
   plan.settings = setup.settings;
   descriptor::Surroundings surroundings = stage.surroundings;
   surroundings.default_web_xmls = setup.default_web_xmls;
@@ -74,8 +78,8 @@ void read_app(const Stage& stage, const Setup& setup, bridge::AppPlan& plan, Sta
     return descriptor::read_context(plan.root, setup.contexts, surroundings.property);
   };
   const auto build_index = [&] {
-    return classpath::ClassPathIndex::of_app(plan.root, stage.java_version,
-                                             setup.settings.loader.extra);
+    return classpath::ClassPathIndex::of_app(
+        plan.root, stage.java_version, setup.settings.loader.extra, setup.settings.limits.archive);
   };
 
   descriptor::Context context = read_context();
@@ -114,7 +118,7 @@ void complete_plan(Services& services, const Setup& setup, bridge::AppPlan& plan
   if (!report.converted.empty()) {
     log::info("{}: converted from javax.servlet, since {}.", plan.name, report.converted);
   }
-  classpath::unpack_web_resources(*plan.index, plan.resources);
+  classpath::unpack_web_resources(*plan.index, plan.resources, setup.settings.limits.archive);
 }
 
 }  // namespace cattery::deploy

@@ -18,7 +18,7 @@ struct Stage {
 // Copies a WAR's or a folder's files into `root`, and its libraries by way of `jars` unless that is
 // null. Throws std::runtime_error.
 void unpack(const std::filesystem::path& release, const std::filesystem::path& root,
-            JarStore* jars);
+            const archive::Limits& limits, JarStore* jars);
 
 // Mounts and converts the app unpacked in `plan.root`, and gives the plan its settings, its index
 // and its model. What the user should know goes into `report`. No code of the app runs. Throws

@@ -134,7 +134,10 @@ void Watcher::watch_folder(const std::string& app, const fs::path& folder) {
   watches_.emplace(id, Watched{app, folder});
   std::error_code gone;
   for (const auto& entry : fs::directory_iterator(folder, gone)) {
-    if (entry.is_directory(gone)) watch_folder(app, entry);
+    if (!entry.is_directory(gone)) continue;
+    const bool leads_up = entry.is_symlink(gone) &&
+                          is_within(fs::canonical(folder, gone), fs::canonical(entry, gone));
+    if (!leads_up) watch_folder(app, entry);
   }
 }
 

@@ -58,7 +58,7 @@ bool ClassSummary::has_anywhere(std::string_view annotation) const {
 }
 
 ClassSummary summarise(const classpath::ResourceEntry& entry) {
-  if (entry.size > 64 << 20) throw classfile::FormatError("it is larger than 64 MB");
+  if (entry.size > classpath::kLargestRead) throw classfile::FormatError("it is larger than 64 MB");
   std::string bytes = entry.read();
   classfile::ClassFile file = classfile::parse(bytes);
   auto add_types = [&](const auto& attributes, std::vector<std::string>& types) {

@@ -37,6 +37,9 @@ void search_folder(const fs::path& root, WebApp& app) {
     if (!entry.is_regular_file()) continue;
     const std::string path = "/" + entry.path().lexically_relative(root).native();
     if (!is_own_tld(path) && !is_named_tld(path, app)) continue;
+    if (entry.file_size() > classpath::kLargestRead) {
+      throw std::runtime_error(path + " is over 64 MB, the limit for a tag library's descriptor.");
+    }
     const auto text = std::ostringstream() << std::ifstream(entry.path()).rdbuf();
     app.tlds.push_back({std::nullopt, path, names_listener(text.view())});
   }

@@ -2,10 +2,10 @@
 #include <libxml/entities.h>
 #include <libxml/parser.h>
 
+#include <algorithm>
 #include <fstream>
 #include <memory>
 #include <mutex>
-#include <sstream>
 #include <stdexcept>
 
 #include "server/descriptor/xml.h"
@@ -46,8 +46,10 @@ class TreeCopier {
   Element copy(const xmlNode* node) {
     Element element;
     element.name = view(node->name);
+    size_ += element.name.size();
     element.place = fmt::format("{}:{}", file_, xmlGetLineNo(node));
     for (const xmlAttr* attribute = node->properties; attribute; attribute = attribute->next) {
+      size_ += 16 + view(attribute->name).size();
       if (attribute->ns) continue;
       element.attributes[std::string(view(attribute->name))] =
           fill_in(content(attribute->children, element), property_);
@@ -112,6 +114,7 @@ Document parse_xml(std::string_view bytes, const std::string& file, std::string_
     if (error->level <= known.level || !error->message) return;
     std::string_view message = error->message;
     if (error->code == XML_ERR_ENTITYREF_SEMICOL_MISSING) message = "an & must be written &amp;";
+    if (message.find("XML_PARSE_HUGE") != message.npos) message = "it is nested too deeply";
     known = {error->level, std::max(error->line, 1),
              std::string(message.substr(0, message.find('\n')))};
   });
@@ -140,9 +143,9 @@ std::optional<Document> open_xml(const std::filesystem::path& folder, const std:
   if (!file || !is_regular_file(folder / path)) {
     throw std::runtime_error(path + " is not a file that can be read. Pack the app again.");
   }
-  std::ostringstream bytes;
-  bytes << file.rdbuf();
-  return parse_xml(bytes.view(), path, root, property);
+  std::string bytes(std::min(file_size(folder / path), kLargestDocument + 1), '\0');
+  bytes.resize(file.read(bytes.data(), std::ssize(bytes)).gcount());
+  return parse_xml(bytes, path, root, property);
 }
 
 }  // namespace cattery::descriptor

@@ -76,10 +76,12 @@ Connection::Connection(Site& site, asio::io_context& loop, int socket, bool ipv6
            site.redirect_port,
            nullptr};
   from_trusted_proxy_ = site.proxies.trusts(peer_.remote_address);
+  site.load += weight_;
 }
 
 Connection::~Connection() {
   waits_.reset();
+  site_.load -= weight_;
   const std::lock_guard lock(site_.mutex);
   site_.connections.erase(peer_.connection_id);
   site_.connection_gone.notify_all();
@@ -223,10 +225,11 @@ Io Connection::sent(bool well) {
 Io Connection::wait_for(Lock& lock, short event, bool with_timeout) {
   if (cut_) return failure();
   lock.unlock();
-  Scheduler::before_wait();
-  pollfd wanted{socket_, event, 0};
-  const int timeout = with_timeout ? static_cast<int>(site_.options.timeout.count()) : -1;
-  const int ready = ::poll(&wanted, 1, timeout);
+  const int ready = [&] {
+    const Scheduler::ClientWait wait(site_.scheduler, [this] { ::shutdown(socket_, SHUT_RDWR); });
+    pollfd wanted{socket_, event, 0};
+    return ::poll(&wanted, 1, with_timeout ? static_cast<int>(site_.options.timeout.count()) : -1);
+  }();
   lock.lock();
   if (cut_) return failure();
   return ready == 0 ? Io::timed_out : Io::ok;
@@ -254,8 +257,19 @@ void Connection::drop_input() {
 
 void Connection::cut() {
   if (std::exchange(cut_, true)) return;
+  site_.load -= std::exchange(weight_, 0);
   ::shutdown(socket_, SHUT_RDWR);
   protocol_->on_cut();
+}
+
+void Connection::count_streams(std::size_t open) {
+  const std::size_t weight = std::max<std::size_t>(open, 1);
+  if (!cut_ && weight != weight_) site_.load += weight - std::exchange(weight_, weight);
+}
+
+Connection::Clock::time_point Connection::end_of_patience() const {
+  if (cut_) return kNever;
+  return lingering_ ? deadline() : protocol_->end_of_patience();
 }
 
 void Connection::set_alarm(Clock::time_point when) {
@@ -286,7 +300,7 @@ void Connection::on_timer() {
     alarm_ = kNever;
     protocol_->on_alarm();
   }
-  set_timer(std::min(alarm_, cut_at_));
+  set_timer(deadline());
 }
 
 }  // namespace cattery::http

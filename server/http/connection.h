@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <functional>
@@ -69,6 +70,14 @@ class Connection final : public Scheduler::Sender, public std::enable_shared_fro
   // When to call on_alarm(). It replaces the time set before.
   void set_alarm(Clock::time_point when);
 
+  // The earliest of that time and of those by which the client must have taken more, or have
+  // closed.
+  Clock::time_point deadline() const { return std::min(alarm_, cut_at_); }
+  Clock::time_point end_of_patience() const;
+
+  // Each HTTP/2 stream but the first counts as a connection against the server's limit.
+  void count_streams(std::size_t open);
+
   // Closes in good order, once the outbox is empty. The protocol gets no more input.
   void linger();
   // Fails every wait, now and later. The client sees the connection close.
@@ -102,6 +111,7 @@ class Connection final : public Scheduler::Sender, public std::enable_shared_fro
   Protocol* protocol_ = &http1_;
   Clock::time_point alarm_ = kNever;
   Clock::time_point cut_at_ = kNever;  // While it waits to send, or lingers.
+  std::size_t weight_ = 1;             // Its part of Site::load.
   bool has_received_ = false;
   bool receiving_ = false;
   bool flushing_ = false;

@@ -4,6 +4,8 @@
 
 #include <boost/beast/http/status.hpp>
 
+#include "server/http/response_head.h"
+
 namespace cattery::http {
 namespace {
 
@@ -34,6 +36,15 @@ std::string error_page(int status, std::string_view message) {
       "<h1>{0} {1}</h1>\n{2}</html>\n",
       status, reason_phrase(status),
       message.empty() ? "" : fmt::format("<p>{}</p>\n", as_html_text(message)));
+}
+
+std::string closing_error(int status, std::string_view message) {
+  const std::string page = error_page(status, message);
+  ResponseHead head;
+  head.status = status;
+  head.fields.add("Content-Type", kErrorPageType);
+  head.content_length = page.size();
+  return format_head(head, Persistence::close, false) + page;
 }
 
 void send_error(Exchange& exchange, int status, std::string_view message, Fields fields) {

@@ -47,8 +47,8 @@ class Exchange {
   virtual const Peer& peer() const = 0;
 
   // Runs `call`, which may block, soon: on this loop's thread if `pace` says that such calls are
-  // quick, else on a worker. If too many are waiting, drops `call` and answers 503, or aborts a
-  // response that has begun.
+  // quick, else on a worker. If too many are waiting, or it waits too long, drops `call` and
+  // answers 503, or aborts a response that has begun.
   // `call` must not throw. `pace` must last as long as the exchange.
   virtual void run(Pace& pace, std::function<void()> call) = 0;
 

@@ -20,6 +20,7 @@ void HeadBuilder::start(std::string_view method, std::string_view target, int ve
 void HeadBuilder::add(std::string_view name, std::string_view value) {
   wire_.append(name).append(": ").append(value).append("\r\n");
   if (equals_ignoring_case(name, "Host")) check_host(value);
+  if (equals_ignoring_case(name, "Content-Length")) check_length(value);
   if (equals_ignoring_case(name, "Transfer-Encoding")) check_coding(value);
   if (equals_ignoring_case(name, "Expect")) check_expectation(value);
 }
@@ -44,6 +45,10 @@ void HeadBuilder::check_host(std::string_view host) {
   if (!authority.empty() && !equals_ignoring_case(authority, host)) {
     refuse({400, "The URL and the Host field name different hosts."});
   }
+}
+
+void HeadBuilder::check_length(std::string_view length) {
+  if (++lengths_ > 1 || length.find(',') != std::string_view::npos) refuse(kUnclearLength);
 }
 
 void HeadBuilder::check_coding(std::string_view coding) {

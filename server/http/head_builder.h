@@ -23,6 +23,8 @@ struct Refusal {
 
 inline constexpr Refusal kUrlTooLong{414, "The URL is too long."};
 inline constexpr Refusal kFieldsTooLarge{431, "The request's fields are too large."};
+inline constexpr Refusal kUnclearLength{
+    400, "The request does not state the length of its body in one clear way."};
 
 // Puts a head together from pieces whose syntax a parser has checked, and applies the rules that
 // hold in every version of HTTP. The first refusal counts.
@@ -37,12 +39,14 @@ class HeadBuilder {
 
  private:
   void check_host(std::string_view host);
+  void check_length(std::string_view length);
   void check_coding(std::string_view coding);
   void check_expectation(std::string_view expectation);
 
   RequestHead head_;
   std::string wire_;
   int hosts_ = 0;
+  int lengths_ = 0;
   std::optional<Refusal> refusal_;
 };
 

@@ -20,6 +20,7 @@ class OpenFile {
   }
 
   int get() const { return descriptor_; }
+  int release() { return std::exchange(descriptor_, -1); }
   explicit operator bool() const { return descriptor_ >= 0; }
 
  private:

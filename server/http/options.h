@@ -22,6 +22,7 @@ struct HttpsOptions {
   std::string host;  // An IP address.
   std::uint16_t port = 0;
   TlsFiles files;
+  std::string key = "https.listen";  // For messages.
 };
 
 struct GzipOptions {
@@ -43,6 +44,10 @@ struct ServerOptions {
   std::size_t queue = 0;
   std::size_t max_header_size = 0;
   std::chrono::milliseconds timeout{};
+  std::chrono::milliseconds queue_timeout = std::chrono::minutes(1);
+  std::size_t max_connections = 1000;
+  std::size_t max_slow_clients = 100;
+  std::uint32_t max_streams = 100;
   std::optional<HttpsOptions> https{};
   std::optional<std::uint16_t> redirect_port{};  // By default, the port of `https`.
   std::optional<GzipOptions> gzip{};

@@ -6,10 +6,15 @@
 
 namespace cattery::http {
 
+// Whose a call is, such as one app's. Owners share the workers fairly.
+using Owner = std::uint32_t;
+
 // Remembers whether one kind of call has been slow lately. Any thread may use it; an update lost to
 // a race costs one call on the wrong thread, which is still correct.
 class Pace {
  public:
+  Owner owner = 0;  // Set before its first call.
+
   bool slow() const { return score_.load(std::memory_order_relaxed) > kPenalty; }
 
   void record(bool was_slow) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <mutex>
 #include <span>
@@ -21,6 +22,8 @@ class Protocol {
   virtual void on_sent() = 0;
   virtual void on_alarm() = 0;
   virtual void on_cut() = 0;
+  // When a client that stays silent is dropped. Never, while it is the client that waits.
+  virtual std::chrono::steady_clock::time_point end_of_patience() const = 0;
   // The server is closing: finish what has begun, and take no more.
   virtual void wind_down() = 0;
 };

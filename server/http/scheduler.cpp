@@ -36,6 +36,7 @@ struct Scheduler::Loop {
   alignas(64) std::atomic<std::uint64_t> step = 0;
   std::atomic<bool> orphaned = false;  // It was taken from a call, and no thread could be had.
   std::atomic<ThreadProbe> thread;
+  std::atomic<Owner> owner = 0;  // Of that call.
 
   std::deque<Call> calls;  // For the thread that has the loop, between its calls.
   std::mutex held_mutex;
@@ -61,11 +62,10 @@ struct Scheduler::Turn {
 };
 
 thread_local Scheduler::Turn* Scheduler::turn_ = nullptr;
+thread_local std::optional<Owner> Scheduler::in_call_;
 
-Scheduler::Scheduler(const std::string& name, std::size_t loops, std::size_t workers,
-                     std::size_t queue)
-    : pool_(name, workers, queue) {
-  for (std::size_t i = 0; i < loops; ++i) {
+Scheduler::Scheduler(const ServerOptions& options) : pool_(options) {
+  for (std::size_t i = 0; i < options.loops; ++i) {
     Loop& loop = *loops_.emplace_back(std::make_unique<Loop>());
     loop.orphaned = !pool_.start([this, &loop] { drive(loop); });
   }
@@ -98,9 +98,13 @@ bool Scheduler::hold_for_batch(std::shared_ptr<Sender> sender) {
   return true;
 }
 
-void Scheduler::before_wait() {
+Scheduler::ClientWait::ClientWait(Scheduler& scheduler, std::function<void()> cut_off)
+    : pool_(scheduler.pool_) {
   if (turn_ && in_call(turn_->step)) turn_->scheduler.hand_on(turn_->loop, turn_->step);
+  ticket_ = pool_.step_aside(in_call_, std::move(cut_off));
 }
+
+Scheduler::ClientWait::~ClientWait() { pool_.step_back(in_call_, ticket_); }
 
 // Calls are made between Asio's handlers: one that blocked inside a handler would take along the
 // operations that Asio had set aside for this thread.
@@ -129,7 +133,7 @@ bool Scheduler::make_calls(Turn& turn) {
   for (auto due = Clock::now() + kLongestHold; !calls.empty();) {
     Call call = std::move(calls.front());
     calls.pop_front();
-    if (call.pace->slow() || pool_.full()) {
+    if (call.pace->slow() || !pool_.admits(call.pace->owner)) {
       call_on_worker(std::move(call));
       continue;
     }
@@ -145,33 +149,45 @@ bool Scheduler::make_calls(Turn& turn) {
 
 // Returns whether this thread still has the loop.
 bool Scheduler::call_on_loop(Turn& turn, Call call) {
+  const Owner owner = call.pace->owner;
+  turn.loop.owner.store(owner, std::memory_order_relaxed);
   std::uint64_t during = turn.step = ++turn.loop.step;
-  if (monitor_asleep_ && monitor_asleep_.exchange(false)) monitor_asleep_.notify_one();
+  wake_monitor();
 
+  in_call_ = owner;
   call.body();
+  in_call_.reset();
   call.pace->record(turn.loop.step.load(std::memory_order_relaxed) != during);
   call = {};
 
   ++turn.step;
   if (turn.loop.step.compare_exchange_strong(during, turn.step)) return true;
-  pool_.call_ended();
+  pool_.call_ended(owner);
   return false;
 }
 
 void Scheduler::call_on_worker(Call call) {
-  const std::shared_ptr<Caller> caller = call.caller;
-  const bool is_taken = pool_.submit([call = std::move(call)] {
+  const Owner owner = call.pace->owner;
+  auto turn_away = [caller = call.caller] { caller->turn_away(); };
+  auto body = [owner, call = std::move(call)] {
     const auto start = Clock::now();
+    in_call_ = owner;
     call.body();
+    in_call_.reset();
     call.pace->record(Clock::now() - start >= kSlowCall);
-  });
-  if (!is_taken) caller->turn_away();
+  };
+  pool_.submit({owner, std::move(body), std::move(turn_away)});
+  if (pool_.has_waiting()) wake_monitor();
 }
 
 void Scheduler::hand_on(Loop& loop, std::uint64_t during) {
   if (!loop.step.compare_exchange_strong(during, during + 1)) return;
-  pool_.call_began();
+  pool_.call_began(loop.owner.load(std::memory_order_relaxed));
   loop.orphaned = !pool_.start([this, &loop] { drive(loop); });
+}
+
+void Scheduler::wake_monitor() {
+  if (monitor_asleep_ && monitor_asleep_.exchange(false)) monitor_asleep_.notify_one();
 }
 
 void Scheduler::monitor() {
@@ -179,7 +195,8 @@ void Scheduler::monitor() {
   std::vector<std::uint64_t> seen(loops_.size());
   std::vector<std::chrono::nanoseconds> cpu_when_seen(loops_.size());
   const auto look = [&] {
-    bool active = false;
+    bool active = pool_.has_waiting();
+    if (active) pool_.turn_away_overdue();
     for (std::size_t i = 0; i < loops_.size(); ++i) {
       Loop& loop = *loops_[i];
       const std::uint64_t step = loop.step;

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <string>
+#include <optional>
 #include <thread>
 #include <vector>
 
@@ -25,7 +25,8 @@ namespace cattery::http {
 // Any thread may use it.
 class Scheduler {
  public:
-  Scheduler(const std::string& name, std::size_t loops, std::size_t workers, std::size_t queue);
+  // `options` must outlast it.
+  explicit Scheduler(const ServerOptions& options);
   // Waits for the calls that are running.
   ~Scheduler();
 
@@ -34,7 +35,7 @@ class Scheduler {
 
   class Caller {
    public:
-    // Too many calls are waiting, and this one is dropped.
+    // Too many calls are waiting, or this one has for too long. It is dropped.
     virtual void turn_away() = 0;
 
    protected:
@@ -65,8 +66,19 @@ class Scheduler {
   // that has happened already.
   static bool hold_for_batch(std::shared_ptr<Sender> sender);
 
-  // The calling thread is about to wait. If it has a loop, another thread takes that now.
-  static void before_wait();
+  // For as long as the calling thread waits for a client. If it has a loop, another thread takes
+  // that now; if it is in a call, that does not count as a worker's. `cut_off` ends the wait from
+  // another thread, without taking a lock.
+  class ClientWait {
+   public:
+    ClientWait(Scheduler& scheduler, std::function<void()> cut_off);
+    ClientWait(const ClientWait&) = delete;
+    ~ClientWait();
+
+   private:
+    WorkerPool& pool_;
+    WorkerPool::Ticket ticket_ = 0;
+  };
 
  private:
   struct Loop;
@@ -77,9 +89,11 @@ class Scheduler {
   bool call_on_loop(Turn& turn, Call call);
   void call_on_worker(Call call);
   void hand_on(Loop& loop, std::uint64_t during);
+  void wake_monitor();
   void monitor();
 
   static thread_local Turn* turn_;
+  static thread_local std::optional<Owner> in_call_;
 
   std::vector<std::unique_ptr<Loop>> loops_;
   std::atomic<std::size_t> next_loop_ = 0;

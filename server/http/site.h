@@ -6,6 +6,7 @@
 #include <memory>
 #include <mutex>
 #include <unordered_map>
+#include <vector>
 
 #include "server/http/proxies.h"
 #include "server/http/scheduler.h"
@@ -22,7 +23,19 @@ struct Site {
       : options(given),
         proxies(given.proxies),
         certificates(given.https ? std::make_unique<Certificates>(given.https->files) : nullptr),
-        scheduler(given.name, given.loops, given.workers, given.queue) {}
+        scheduler(options) {}
+
+  bool is_full() const { return load >= options.max_connections; }
+
+  std::vector<std::shared_ptr<Connection>> all_connections() {
+    std::vector<std::shared_ptr<Connection>> all;
+    const std::lock_guard lock(mutex);
+    all.reserve(connections.size());
+    for (const auto& [id, weak] : connections) {
+      if (auto connection = weak.lock()) all.push_back(std::move(connection));
+    }
+    return all;
+  }
 
   const ServerOptions options;
   const Proxies proxies;
@@ -30,6 +43,7 @@ struct Site {
   std::uint16_t redirect_port = 0;                   // Set before the first connection.
   Handler handler;
   std::atomic<bool> closing = false;
+  std::atomic<std::size_t> load = 0;  // The connections and streams that count against the limit.
 
   std::mutex mutex;  // For the next two.
   std::unordered_map<std::uint64_t, std::weak_ptr<Connection>> connections;

@@ -15,8 +15,8 @@ constexpr auto kLongestIdle = std::chrono::seconds(60);
 
 }  // namespace
 
-WorkerPool::WorkerPool(std::string name, std::size_t workers, std::size_t queue)
-    : name_(std::move(name)), workers_(workers), queue_limit_(queue) {}
+WorkerPool::WorkerPool(const ServerOptions& options)
+    : options_(options), calls_(options.workers, options.queue) {}
 
 WorkerPool::~WorkerPool() {
   std::unique_lock lock(mutex_);
@@ -25,18 +25,33 @@ WorkerPool::~WorkerPool() {
   thread_ended_.wait(lock, [this] { return threads_ == 0; });
 }
 
-bool WorkerPool::submit(Job call) {
-  Job job = counted(std::move(call));
-  const std::lock_guard lock(mutex_);
-  if (full() || !queue_.empty()) {
-    if (queue_.size() >= queue_limit_) return false;
-    queue_.push_back(std::move(job));
-    return true;
+void WorkerPool::submit(CallQueue::Call call) {
+  Job job;  // If it is dropped, then outside the lock.
+  {
+    const std::lock_guard lock(mutex_);
+    if (calls_.admits(call.owner)) {
+      job = counted(call);
+      if (hand_to_thread(job)) return;
+      calls_.count(call.owner, -1);
+    } else {
+      call.due = CallQueue::Clock::now() + options_.queue_timeout;
+      if (calls_.push(call)) return;
+    }
   }
-  ++calls_;
-  if (hand_to_thread(job)) return true;
-  --calls_;
-  return false;
+  call.turn_away();
+}
+
+bool WorkerPool::admits(Owner owner) {
+  if (!calls_.full()) return true;
+  const std::lock_guard lock(mutex_);
+  return calls_.admits(owner);
+}
+
+void WorkerPool::turn_away_overdue() {
+  std::unique_lock lock(mutex_);
+  const std::vector<CallQueue::Call> overdue = calls_.pop_overdue(CallQueue::Clock::now());
+  lock.unlock();
+  for (const CallQueue::Call& call : overdue) call.turn_away();
 }
 
 bool WorkerPool::start(Job job) {
@@ -44,14 +59,39 @@ bool WorkerPool::start(Job job) {
   return hand_to_thread(job);
 }
 
-void WorkerPool::call_began() { ++calls_; }
+void WorkerPool::call_began(Owner owner) {
+  const std::lock_guard lock(mutex_);
+  calls_.count(owner, 1);
+}
 
-void WorkerPool::call_ended() { --calls_; }
+void WorkerPool::call_ended(Owner owner) {
+  const std::lock_guard lock(mutex_);
+  calls_.count(owner, -1);
+}
 
-WorkerPool::Job WorkerPool::counted(Job call) {
-  return [this, call = std::move(call)] {
-    call();
-    call_ended();
+WorkerPool::Ticket WorkerPool::step_aside(std::optional<Owner> owner, Job cut_off) {
+  const std::lock_guard lock(mutex_);
+  aside_.emplace(++last_ticket_, std::move(cut_off));
+  if (aside_.size() > options_.max_slow_clients) aside_.extract(aside_.begin()).mapped()();
+  if (owner) calls_.count(*owner, -1);
+  if (owner && !calls_.empty()) {
+    Job look_for_a_call = [] {};
+    hand_to_thread(look_for_a_call);
+  }
+  return last_ticket_;
+}
+
+void WorkerPool::step_back(std::optional<Owner> owner, Ticket ticket) {
+  const std::lock_guard lock(mutex_);
+  aside_.erase(ticket);
+  if (owner) calls_.count(*owner, 1);
+}
+
+WorkerPool::Job WorkerPool::counted(CallQueue::Call& call) {
+  calls_.count(call.owner, 1);
+  return [this, owner = call.owner, body = std::move(call.body)] {
+    body();
+    call_ended(owner);
   };
 }
 
@@ -73,7 +113,7 @@ bool WorkerPool::hand_to_thread(Job& job) {
 }
 
 void WorkerPool::work(Job job) {
-  pthread_setname_np(pthread_self(), name_.c_str());
+  pthread_setname_np(pthread_self(), options_.name.c_str());
   while (job) {
     job();
     job = nullptr;  // What it holds is let go before the wait, and outside the lock.
@@ -84,12 +124,7 @@ void WorkerPool::work(Job job) {
 // An empty job ends the thread.
 WorkerPool::Job WorkerPool::next_job() {
   std::unique_lock lock(mutex_);
-  if (!queue_.empty() && !full()) {
-    Job job = std::move(queue_.front());
-    queue_.pop_front();
-    ++calls_;
-    return job;
-  }
+  if (std::optional<CallQueue::Call> call = calls_.pop()) return counted(*call);
   Idler idler;
   idlers_.push_back(&idler);
   if (!idler.wake.wait_for(lock, kLongestIdle, [&] { return idler.job || closing_; }) ||

@@ -1,14 +1,16 @@
 #pragma once
 
-#include <atomic>
 #include <condition_variable>
 #include <cstddef>
-#include <deque>
+#include <cstdint>
 #include <functional>
+#include <map>
 #include <mutex>
 #include <string>
-#include <utility>
 #include <vector>
+
+#include "server/http/call_queue.h"
+#include "server/http/options.h"
 
 namespace cattery::http {
 
@@ -17,23 +19,32 @@ class WorkerPool {
  public:
   using Job = std::function<void()>;
 
-  // `workers` calls may run at once, and `queue` more may wait. `name` is the threads'.
-  WorkerPool(std::string name, std::size_t workers, std::size_t queue);
+  explicit WorkerPool(const ServerOptions& options);
   // Waits for every job.
   ~WorkerPool();
 
-  // Runs `call` as soon as a worker is free. False if too many wait already.
-  bool submit(Job call);
+  // Runs `call` as soon as a worker is free for it, or else turns it away.
+  void submit(CallQueue::Call call);
+  // Whether it would run at once.
+  bool admits(Owner owner);
+
+  bool has_waiting() const { return !calls_.empty(); }
+  void turn_away_overdue();
 
   // Runs `job` now, outside the bound. False if the system has no thread to give.
   bool start(Job job);
 
   // A job from start() has become a call like the others, and counts as one until it ends. The job
   // must then return, so that its thread can take the next call.
-  void call_began();
-  void call_ended();
+  void call_began(Owner owner);
+  void call_ended(Owner owner);
 
-  bool full() const { return std::cmp_greater_equal(calls_.load(), workers_); }
+  // While a call waits for its client, it leaves its place to another. If too many do, the one that
+  // has waited longest gets its `cut_off` called, which must take no lock. A thread that is in no
+  // call has no owner.
+  using Ticket = std::uint64_t;
+  Ticket step_aside(std::optional<Owner> owner, Job cut_off);
+  void step_back(std::optional<Owner> owner, Ticket ticket);
 
  private:
   struct Idler {
@@ -42,17 +53,16 @@ class WorkerPool {
   };
 
   bool hand_to_thread(Job& job);
-  Job counted(Job call);
+  Job counted(CallQueue::Call& call);
   void work(Job job);
   Job next_job();
 
-  const std::string name_;
-  const std::size_t workers_;
-  const std::size_t queue_limit_;
+  const ServerOptions& options_;
 
   std::mutex mutex_;
-  std::atomic<int> calls_ = 0;  // Signed: a call may end before another thread has counted it.
-  std::deque<Job> queue_;
+  CallQueue calls_;
+  std::map<Ticket, Job> aside_;
+  Ticket last_ticket_ = 0;
   std::vector<Idler*> idlers_;  // The latest is taken first, so that the others can time out.
   std::size_t threads_ = 0;
   std::condition_variable thread_ended_;

@@ -23,7 +23,10 @@ spdlog::logger& logger() {
 std::string printable(std::string_view text, std::string_view line_break) {
   std::string shown;
   for (const char c : text) {
-    if (c == '\n') {
+    // U+0080 to U+009F, which terminals obey too.
+    if (shown.ends_with('\xc2') && (static_cast<unsigned char>(c) & 0xe0) == 0x80) {
+      shown.replace(shown.size() - 1, 1, fmt::format("\\x{:02x}", static_cast<unsigned char>(c)));
+    } else if (c == '\n') {
       shown += line_break;
     } else if ((static_cast<unsigned char>(c) < 0x20 && c != '\t') || c == 0x7f) {
       shown += fmt::format("\\x{:02x}", c);

@@ -75,7 +75,9 @@ StaticAnswer StaticFiles::answer(std::string_view method, const http::Fields& fi
     if (!answer.file) {
       const int cause = errno;
       if (cause == ENOENT) return refusal(404);
-      return refusal(500, "The file cannot be opened: " + std::generic_category().message(cause));
+      const int status = cause == EMFILE || cause == ENFILE ? 503 : 500;
+      return refusal(status,
+                     "The file cannot be opened: " + std::generic_category().message(cause));
     }
   }
   answer.head = std::move(head);

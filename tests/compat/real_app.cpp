@@ -11,8 +11,8 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string password_hash() {
-  const CommandResult made = run_program(
-      {"sh", "-c", R"(echo "$1" | "$0" hash-password)", build_dir() / "bin/cattery", kPassword});
+  const CommandResult made =
+      run_program({"sh", "-c", R"(echo "$1" | "$0" hash-password)", cattery_binary(), kPassword});
   if (made.exit_code != 0) throw std::runtime_error(made.err);
   return made.out.substr(0, made.out.find('\n'));
 }

@@ -13,7 +13,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string binary() { return build_dir() / "bin/cattery"; }
+void expect_none_of(std::initializer_list<std::string_view> signs, const std::string& output) {
+  for (const std::string_view sign : signs) {
+    const std::size_t at = output.find(sign);
+    if (at != std::string::npos) ADD_FAILURE() << output.substr(at, 4000);
+  }
+}
+
+void expect_soundness(const std::string& output) {
+  expect_none_of({"in native method", "A fatal error has been detected", "AddressSanitizer",
+                  ": runtime error: "},
+                 output);
+}
 
 std::uint16_t port_after(const std::string& log, const std::string& words) {
   const std::string start = words + "://127.0.0.1:";
@@ -23,13 +34,22 @@ std::uint16_t port_after(const std::string& log, const std::string& words) {
 
 }  // namespace
 
-CommandResult run_cattery(std::vector<std::string> arguments,
-                          const std::vector<std::string>& environment) {
-  arguments.insert(arguments.begin(), binary());
-  return run_program(arguments, environment);
+std::string cattery_binary() {
+  const char* name = std::getenv("CATTERY_BINARY");
+  return name ? (build_dir() / "bin" / name).string() : optimised_binary();
 }
 
-Server::Server() { configure(""); }
+std::string optimised_binary() { return build_dir() / "bin/cattery"; }
+
+CommandResult run_cattery(std::vector<std::string> arguments,
+                          const std::vector<std::string>& environment) {
+  arguments.insert(arguments.begin(), cattery_binary());
+  CommandResult result = run_program(arguments, environment);
+  expect_soundness(result.err);
+  return result;
+}
+
+Server::Server(const std::string& folder) : home_(above_home_ / folder) { configure(""); }
 
 Server::~Server() {
   if (pid_ != 0) {
@@ -56,12 +76,14 @@ Server& Server::configure(std::string_view yaml) {
 Server& Server::launch(std::vector<std::string> environment) {
   const fs::path file = output_ / "log";
   environment.emplace_back("JAVA_TOOL_OPTIONS=-Xcheck:jni");
-  pid_ = spawn({binary(), "run", "--home", home()}, std::move(environment), file, file);
+  std::vector<std::string> command = command_;
+  command.insert(command.end(), {"run", "--home", home()});
+  pid_ = spawn(command, std::move(environment), file, file);
   const bool listening = eventually([this] {
     if (has_ended(pid_)) throw std::runtime_error("The server did not start:\n" + log());
     const std::string text = log();
     port_ = port_after(text, "Serving http");
-    https_port_ = port_after(text, " https");
+    https_port_ = port_after(text, "Serving https");
     admin_port_ = port_after(text, "Admin endpoint at http");
     return port_ != 0;
   });
@@ -87,12 +109,8 @@ void Server::signal(int signal) const {
 
 int Server::wait() {
   const int code = exit_code_of(std::exchange(pid_, 0));
-  const std::string text = log();
-  for (const char* sign : {"in native method", "WARNING: JNI", "A fatal error has been detected"}) {
-    if (!counts_references_ && sign == std::string_view("WARNING: JNI")) continue;
-    const std::size_t at = text.find(sign);
-    if (at != std::string::npos) ADD_FAILURE() << text.substr(at, 2000);
-  }
+  expect_soundness(log());
+  if (counts_references_) expect_none_of({"WARNING: JNI"}, log());
   return code;
 }
 
@@ -122,6 +140,11 @@ Response Server::admin(std::string_view method, std::string_view target,
 }
 
 std::string Server::token() const { return read_file(home() / "work/admin.token"); }
+
+std::size_t Server::peak_resident_mb() const {
+  const std::string status = read_file(fmt::format("/proc/{}/status", pid_));
+  return std::stoul(status.substr(status.find("VmHWM:") + 6)) >> 10;
+}
 
 std::string Server::log() const {
   return fs::exists(output_ / "log") ? read_file(output_ / "log") : "";

@@ -16,26 +16,33 @@
 
 namespace cattery::test {
 
-// Runs build/bin/cattery to its end. `environment` holds NAME=value.
+// The one in build/bin that CATTERY_BINARY names; by default the optimised one.
+std::string cattery_binary();
+// For what depends on how much memory the server takes.
+std::string optimised_binary();
+
+// Runs cattery_binary() to its end. `environment` holds NAME=value.
 CommandResult run_cattery(std::vector<std::string> arguments,
                           const std::vector<std::string>& environment = {});
 
 // The real binary, in a home of its own, on free loopback ports and under -Xcheck:jni. It runs on
-// the JDK that JAVA_HOME names. The test fails if the server crashes or misuses JNI, and a failed
-// test prints its log.
+// the JDK that JAVA_HOME names. The test fails if the server crashes, misuses JNI or alarms a
+// sanitizer, and a failed test prints its log.
 class Server {
  public:
   // Not yet started, so that the home can be filled.
-  Server();
+  explicit Server(const std::string& folder = "home");
   ~Server();
 
-  const std::filesystem::path& home() const { return home_.path(); }
+  const std::filesystem::path& home() const { return home_; }
 
   // Writes conf/cattery.yaml. The listen addresses are added, so `yaml` writes any keys of `http`
   // and `admin` in block style.
   Server& configure(std::string_view yaml);
   // The JDK's own agents hold more than -Xcheck:jni likes.
   void allow_many_local_references() { counts_references_ = false; }
+  // What starts it, such as {"prlimit", "--nofile=100", cattery_binary()}.
+  void set_command(std::vector<std::string> command) { command_ = std::move(command); }
   // Returns once it listens. `environment` holds NAME=value.
   Server& launch(std::vector<std::string> environment = {});
   // Returns once /readyz answers 200.
@@ -63,6 +70,7 @@ class Server {
   std::uint16_t admin_port() const { return admin_port_; }
   std::string token() const;
   pid_t pid() const { return pid_; }
+  std::size_t peak_resident_mb() const;
 
   // Its standard error and output since it was last started.
   std::string log() const;
@@ -70,8 +78,10 @@ class Server {
   bool logs(std::string_view text) const;
 
  private:
-  TempDir home_;
+  TempDir above_home_;
+  std::filesystem::path home_;
   TempDir output_;
+  std::vector<std::string> command_{cattery_binary()};
   bool counts_references_ = true;
   pid_t pid_ = 0;
   std::uint16_t port_ = 0;

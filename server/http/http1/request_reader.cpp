@@ -22,6 +22,14 @@ bool has_bare_line_feed(std::string_view text) {
   return std::ranges::adjacent_find(text, bare) != text.end();
 }
 
+// A proxy in front of us may take a folded line for a field of its own.
+bool has_folded_line(std::string_view head) {
+  for (std::size_t at = 0; (at = head.find('\n', at) + 1) != 0 && at < head.size();) {
+    if (head[at] == ' ' || head[at] == '\t') return true;
+  }
+  return false;
+}
+
 // One message. Beast checks the syntax; the builder adds the rules that it leaves open.
 class MessageParser final : public beast::http::basic_parser<true> {
  public:
@@ -73,9 +81,7 @@ class MessageParser final : public beast::http::basic_parser<true> {
 
 Refusal refusal_for(error_code error) {
   using beast::http::error::bad_content_length, beast::http::error::bad_transfer_encoding;
-  if (error == bad_content_length || error == bad_transfer_encoding) {
-    return {400, "The request does not state the length of its body in one clear way."};
-  }
+  if (error == bad_content_length || error == bad_transfer_encoding) return kUnclearLength;
   return {400, "The request is not valid HTTP/1.1."};
 }
 
@@ -134,7 +140,10 @@ std::variant<NeedMore, RequestHead, Refusal> RequestReader::read_head() {
   constexpr std::string_view kEnd = "\r\n\r\n";
   const std::string_view input = state.text().substr(0, state.max_header_size);
   const std::string_view news = input.substr(state.searched);
-  if (news.find(kEnd) != std::string_view::npos) {
+  if (const std::size_t end = news.find(kEnd); end != std::string_view::npos) {
+    if (has_folded_line(input.substr(0, state.searched + end))) {
+      return Refusal{400, "A header field is folded over several lines."};
+    }
     const error_code error = state.parse();
     if (error) return refusal_for(error);
     return state.parser->take_head();

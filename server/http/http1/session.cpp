@@ -3,7 +3,6 @@
 #include "server/http/connection.h"
 #include "server/http/error_page.h"
 #include "server/http/http1/exchange.h"
-#include "server/http/response_head.h"
 
 namespace cattery::http {
 
@@ -46,6 +45,9 @@ void Http1Session::read_head(Connection::Lock& lock) {
     }
     return connection_.receive_later();
   }
+  if (head->request.chunked && !reader_.body()) {
+    return refuse({400, "The request's body has malformed chunks."});
+  }
   phase_ = Phase::exchange;
   connection_.set_alarm(Connection::kNever);
   lock.unlock();
@@ -54,12 +56,7 @@ void Http1Session::read_head(Connection::Lock& lock) {
 }
 
 void Http1Session::refuse(const Refusal& refusal) {
-  const std::string page = error_page(refusal.status, refusal.reason);
-  ResponseHead head;
-  head.status = refusal.status;
-  head.fields.add("Content-Type", kErrorPageType);
-  head.content_length = page.size();
-  connection_.sent(connection_.outbox().send({format_head(head, Persistence::close, false), page}));
+  connection_.sent(connection_.outbox().send({closing_error(refusal.status, refusal.reason)}));
   connection_.linger();
 }
 
@@ -156,6 +153,12 @@ void Http1Session::on_alarm() {
   if (!on_readable_) return;
   read_timed_out_ = true;
   connection_.fire(on_readable_);
+}
+
+Connection::Clock::time_point Http1Session::end_of_patience() const {
+  const bool awaits_client =
+      phase_ != Phase::exchange || on_readable_ || !connection_.outbox().empty();
+  return awaits_client ? connection_.deadline() : Connection::kNever;
 }
 
 // A client that has only just connected is about to send a request, and would not try it again.

@@ -42,6 +42,7 @@ class Http1Session final : public Protocol {
   void on_sent() override;
   void on_alarm() override;
   void on_cut() override { fire_callbacks(); }
+  std::chrono::steady_clock::time_point end_of_patience() const override;
   void wind_down() override;
 
  private:

@@ -54,12 +54,15 @@ int Http2Session::Events::begin_fields(nghttp2_session* session, const nghttp2_f
                                        void* user) {
   const std::int32_t id = frame->hd.stream_id;
   if (frame->headers.cat != NGHTTP2_HCAT_REQUEST) return 0;
+  const Site& site = self(user).connection_.site();
   // A client that resets its streams at once could otherwise start any number of calls.
-  if (self(user).exchanges_ >= 2 * kMostStreams) {
+  const bool has_too_many = self(user).exchanges_ / 2 >= site.options.max_streams;
+  if (has_too_many || (site.is_full() && !self(user).streams_.empty())) {
     return nghttp2_submit_rst_stream(session, 0, id, NGHTTP2_REFUSED_STREAM);
   }
   Http2Stream& stream = *(self(user).streams_[id] = std::make_shared<Http2Stream>());
   stream.id = id;
+  self(user).connection_.count_streams(self(user).streams_.size());
   self(user).await_input(stream);
   // Streams take turns whatever the client prefers, so that a download holds up no other.
   const nghttp2_extpri turns{NGHTTP2_EXTPRI_DEFAULT_URGENCY, 1};
@@ -162,6 +165,7 @@ int Http2Session::Events::closed(nghttp2_session*, std::int32_t id, std::uint32_
   const bool complete = stream->input_ended && stream->output_ended && stream->output.empty();
   if (error != NGHTTP2_NO_ERROR || !complete) session.fail(*stream, Io::closed);
   session.streams_.erase(id);
+  session.connection_.count_streams(session.streams_.size());
   if (session.streams_.empty()) session.idle_due_ = session.due_after_timeout();
   return 0;
 }

@@ -10,8 +10,6 @@ namespace cattery::http {
 
 // What nghttp2 tells a session while it receives and sends. None of these may do either.
 struct Http2Session::Events {
-  static constexpr std::uint32_t kMostStreams = 100;
-
   static const nghttp2_session_callbacks* callbacks();
 
   static ssize_t read_output(nghttp2_session*, std::int32_t id, std::uint8_t* into,

@@ -24,8 +24,7 @@ ReadResult Http2Exchange::read(std::span<char> into) {
   allow_body();
   while (!stream_->readable()) {
     if (stream_->read_due == Connection::kNever) session_.await_input(*stream_);
-    Scheduler::before_wait();
-    stream_->changed.wait(lock);
+    wait_for_client(lock);
   }
   if (stream_->failure) return {*stream_->failure};
   if (stream_->read_timed_out) return {Io::timed_out};
@@ -74,11 +73,19 @@ Io Http2Exchange::write(std::string_view data) {
   auto lock = connection_->lock();
   if (const std::optional<Io> over = why_over()) return *over;
   send(data, false);
-  while (!stream_->writable()) {
-    Scheduler::before_wait();
-    stream_->changed.wait(lock);
-  }
+  while (!stream_->writable()) wait_for_client(lock);
   return stream_->failure.value_or(Io::ok);
+}
+
+void Http2Exchange::wait_for_client(Connection::Lock& lock) {
+  const Scheduler::ClientWait wait(connection_->site().scheduler, [this] {
+    connection_->post([&connection = *connection_, &session = session_, stream = stream_] {
+      const auto locked = connection.lock();
+      session.reset(*stream, Io::timed_out);
+      session.send();
+    });
+  });
+  stream_->changed.wait(lock);
 }
 
 void Http2Exchange::when_backlog_gone(Callback callback) {

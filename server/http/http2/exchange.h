@@ -32,6 +32,7 @@ class Http2Exchange final : public WireExchange {
   Io send_interim(int status, const Fields& fields) override;
   Io send(std::string_view data, bool last) override;
 
+  void wait_for_client(Connection::Lock& lock);
   // Passes on what has been added to the stream's output; with the head, if that is `due`.
   Io pass_on(bool head_due, bool last);
   void submit_head();

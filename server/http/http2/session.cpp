@@ -31,7 +31,7 @@ Http2Session::Http2Session(Connection& connection) : connection_(connection) {
 
   const Site& site = connection.site();
   const std::array<nghttp2_settings_entry, 4> settings{{
-      {NGHTTP2_SETTINGS_MAX_CONCURRENT_STREAMS, Events::kMostStreams},
+      {NGHTTP2_SETTINGS_MAX_CONCURRENT_STREAMS, site.options.max_streams},
       {NGHTTP2_SETTINGS_INITIAL_WINDOW_SIZE, kStreamWindow},
       {NGHTTP2_SETTINGS_MAX_HEADER_LIST_SIZE,
        static_cast<std::uint32_t>(site.options.max_header_size)},
@@ -224,6 +224,15 @@ void Http2Session::on_alarm() {
   }
   connection_.set_alarm(alarm_);
   send();
+}
+
+Http2Session::Time Http2Session::end_of_patience() const {
+  if (streams_.empty()) return idle_due_;
+  Time last;
+  for (const auto& [id, stream] : streams_) {
+    last = std::max(last, std::min(stream->read_due, stream->send_due));
+  }
+  return last;
 }
 
 void Http2Session::check_deadlines(Http2Stream& stream, Time now) {

@@ -41,6 +41,7 @@ class Http2Session final : public Protocol {
   void on_sent() override { send(); }
   void on_alarm() override;
   void on_cut() override { end(); }
+  Connection::Clock::time_point end_of_patience() const override;
   void wind_down() override;
 
  private:

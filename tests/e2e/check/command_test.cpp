@@ -176,7 +176,7 @@ TEST(Command, LeavesNothingWhenItIsKilled) {
   const TempDir temp;
   const TempDir output;
   War().published_lib("h2-").published_lib("ecj-").write(output / "shop.war");
-  const pid_t pid = spawn({build_dir() / "bin/cattery", "check", output / "shop.war", "--verify"},
+  const pid_t pid = spawn({cattery_binary(), "check", output / "shop.war", "--verify"},
                           {"TMPDIR=" + temp.path().string()}, output / "out", output / "err");
   const auto is_unpacking = [&] {
     const fs::directory_iterator scratch(temp.path());

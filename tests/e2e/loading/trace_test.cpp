@@ -15,8 +15,7 @@ using testing::HasSubstr;
 class Trace {
  public:
   explicit Trace(const std::string& app, const Server& server = shared_server(), bool json = true) {
-    std::vector<std::string> words{build_dir() / "bin/cattery", "trace", app, "--home",
-                                   server.home()};
+    std::vector<std::string> words{cattery_binary(), "trace", app, "--home", server.home()};
     if (json) words.emplace_back("--json");
     pid_ = spawn(words, {}, folder_ / "out", folder_ / "out");
     EXPECT_TRUE(eventually([&] { return !text().empty(); }));

@@ -11,15 +11,14 @@ namespace {
 
 // `input` is a format for printf.
 CommandResult hash_password(const std::string& input, const Words& arguments = {}) {
-  Words command{"sh",           "-c", R"(printf "$0" | "$@")", input, build_dir() / "bin/cattery",
-                "hash-password"};
+  Words command{"sh", "-c", R"(printf "$0" | "$@")", input, cattery_binary(), "hash-password"};
   command.insert(command.end(), arguments.begin(), arguments.end());
   return run_program(command);
 }
 
 // All that a terminal shows while `answers` are typed at the prompts.
 std::string type_passwords(const Words& answers) {
-  const std::string binary = build_dir() / "bin/cattery";
+  const std::string binary = cattery_binary();
   int terminal = -1;
   const pid_t pid = ::forkpty(&terminal, nullptr, nullptr, nullptr);
   if (pid == 0) ::_exit(::execl(binary.c_str(), "cattery", "hash-password", nullptr));

@@ -2,67 +2,28 @@
 #include <sys/stat.h>
 
 #include <atomic>
-#include <boost/crc.hpp>
 #include <thread>
 
 #include "loaders/archive/extract.h"
 #include "loaders/archive/zip.h"
 #include "tests/support/archives.h"
 #include "tests/support/files.h"
+#include "tests/support/raw_zip.h"
 
 namespace cattery::archive {
 namespace {
 
 namespace fs = std::filesystem;
 using test::Jar;
+using test::little;
+using test::Raw;
+using test::raw_zip;
 using test::read_file;
 using testing::AllOf;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
 const std::string kScript = "#!/bin/sh\nexec java -jar \"$0\"\n";
-
-// An entry with what a well-behaved writer would not put in it.
-struct Raw {
-  std::string name;
-  std::string data;
-  std::uint32_t mode = S_IFREG | 0644;
-  std::string extra;
-  std::uint16_t flags = 0;
-};
-
-std::string little(std::uint64_t value, int width) {
-  std::string bytes;
-  for (int i = 0; i < width; ++i) bytes += static_cast<char>(value >> (8 * i));
-  return bytes;
-}
-
-// Stored entries, dated 2020-01-01 00:00. Offsets count from the start of `before`.
-std::string raw_zip(const std::vector<Raw>& entries, std::string before = "", bool wide = false) {
-  std::string bytes = std::move(before);
-  std::string directory;
-  for (const Raw& entry : entries) {
-    boost::crc_32_type crc;
-    crc.process_bytes(entry.data.data(), entry.data.size());
-    const std::string shared = little(20, 2) + little(entry.flags, 2) + little(0, 4) +
-                               little(40 << 9 | 1 << 5 | 1, 2) + little(crc.checksum(), 4) +
-                               little(entry.data.size(), 4) + little(entry.data.size(), 4) +
-                               little(entry.name.size(), 2) + little(entry.extra.size(), 2);
-    directory += "PK\1\2\24\3" + shared + little(0, 6) + little(entry.mode << 16, 4) +
-                 little(bytes.size(), 4) + entry.name + entry.extra;
-    bytes += "PK\3\4" + shared + entry.name + entry.extra + entry.data;
-  }
-  const std::size_t offset = bytes.size();
-  bytes += directory;
-  if (wide) {
-    const std::size_t record = bytes.size();
-    bytes += "PK\6\6" + little(44, 8) + little(45, 2) + little(45, 2) + little(0, 8) +
-             little(entries.size(), 8) + little(entries.size(), 8) + little(directory.size(), 8) +
-             little(offset, 8) + "PK\6\7" + little(0, 4) + little(record, 8) + little(1, 4);
-  }
-  return bytes + "PK\5\6" + little(0, 4) + little(entries.size(), 2) + little(entries.size(), 2) +
-         little(directory.size(), 4) + little(wide ? 0xffffffff : offset, 4) + little(0, 2);
-}
 
 class Archive : public testing::Test {
  protected:
@@ -137,8 +98,44 @@ TEST_F(Archive, RefusesEntriesThatLeaveTheFolder) {
   }
 }
 
-TEST_F(Archive, RefusesLinks) {
-  expect_refusal(raw_zip({{"up", "..", S_IFLNK | 0777}}), "up is a symbolic link");
+TEST_F(Archive, ALinkThatStaysInsideBecomesACopy) {
+  extract(save(raw_zip({{"a/first", "../b/second/f", S_IFLNK},
+                        {"b/second", "../v1/", S_IFLNK},
+                        {"b/nowhere", "absent", S_IFLNK},
+                        {"v1/f", "text"},
+                        {"v1/g", "f", S_IFLNK},
+                        {"v10/other", "other"}})),
+          out_);
+  std::map<std::string, std::string> files;
+  for (const auto& entry : fs::recursive_directory_iterator(out_)) {
+    EXPECT_FALSE(entry.is_symlink());
+    if (!entry.is_directory()) files[entry.path().lexically_relative(out_)] = read_file(entry);
+  }
+  EXPECT_EQ(files, (std::map<std::string, std::string>{{"a/first", "text"},
+                                                       {"b/second/f", "text"},
+                                                       {"b/second/g", "text"},
+                                                       {"v1/f", "text"},
+                                                       {"v1/g", "text"},
+                                                       {"v10/other", "other"}}));
+}
+
+TEST_F(Archive, RefusesLinksThatLeaveOrCircle) {
+  for (const char* target : {"../..", "/etc", "b/../../../x"}) {
+    expect_refusal(raw_zip({{"a/up", target, S_IFLNK}}),
+                   "a/up is a symbolic link that leads outside");
+  }
+  expect_refusal(raw_zip({{"a/up", "..", S_IFLNK}}), "leads in a circle");
+  expect_refusal(raw_zip({{"a", "b", S_IFLNK}, {"b", "a/c", S_IFLNK}}), "leads in a circle");
+}
+
+TEST_F(Archive, WhatLinksStandForCountsAgainstTheLimits) {
+  std::vector<Raw> entries{{"0/file"}};
+  for (int level = 1; level < 30; ++level) {
+    for (const char* name : {"/a", "/b"}) {
+      entries.push_back({std::to_string(level) + name, "../" + std::to_string(level - 1), S_IFLNK});
+    }
+  }
+  expect_refusal(raw_zip(entries), "limits.archive_entries", {.entries = 5000});
 }
 
 TEST_F(Archive, RefusesAFileThatIsAlsoAFolder) {
@@ -147,8 +144,12 @@ TEST_F(Archive, RefusesAFileThatIsAlsoAFolder) {
 
 TEST_F(Archive, RefusesWhatPassesALimit) {
   const std::string bytes = Jar().file("a", std::string(1 << 20, 0)).file("b", "b").bytes();
-  expect_refusal(bytes, "2 entries", {.entries = 1});
-  expect_refusal(bytes, "limit of 1048576 bytes", {.bytes = 1 << 20});
+  expect_refusal(bytes, "more than 1 entries", {.entries = 1});
+  expect_refusal(raw_zip({{"a/b/c/d"}}), "limits.archive_entries", {.entries = 3});
+  expect_refusal(raw_zip({{"a/b/c/d"}}), "nested more than 2 deep", {.nesting = 2});
+  EXPECT_NO_THROW(
+      extract(save(raw_zip({{"a/b/c"}, {"a/b/d"}})), temp_ / "fits", {.entries = 4, .nesting = 2}));
+  expect_refusal(bytes, "more than 1048576 bytes", {.bytes = 1 << 20});
   expect_refusal(bytes, "zip bomb", {.ratio_from = 1000});
 }
 

@@ -67,7 +67,11 @@ loader:
   shared: [lib/, /opt/x.jar]
 deploy: {strategy: stop-first, check: off, start_timeout: 2m, drain_timeout: 0s}
 )");
-  EXPECT_EQ(config.http, (Http{{"::1", 0}, 8, 0, 1 << 20, 1500ms}));
+  EXPECT_EQ(config.http, (Http{.listen = {"::1", 0},
+                               .workers = 8,
+                               .queue = 0,
+                               .max_header_size = 1 << 20,
+                               .timeout = 1500ms}));
   EXPECT_EQ(config.admin.listen, (Address{"127.0.0.1", 9}));
   EXPECT_EQ(config.core, (Core{home.path().parent_path() / "jdk",
                                Mode::interpreter,
@@ -99,6 +103,48 @@ deploy: {strategy: stop-first}
   EXPECT_THAT(app.loader.policy.child_first, ElementsAre("org.a"));
   EXPECT_EQ(app.deploy, (Deploy{Strategy::stop_first, Check::warn, 5min, 1s}));
   EXPECT_THAT(config.settings_for("other").loader.policy.child_first, IsEmpty());
+}
+
+TEST_F(ConfigTest, TheAdminEndpointLeavesLoopbackOnlyWithTlsOrBySaying) {
+  for (const std::string address : {"0.0.0.0:1", "10.0.0.1:1", "'[::]:1'"}) {
+    EXPECT_THAT(error("admin:\n  listen: " + address),
+                HasSubstr(":2: admin.listen: beyond loopback"));
+    EXPECT_EQ(error("admin: {insecure: true, listen: " + address + "}"), "accepted");
+    EXPECT_EQ(error("admin: {https_listen: " + address + "}"), "accepted");
+  }
+  EXPECT_EQ(error("admin: {listen: '[::1]:1'}"), "accepted");
+  EXPECT_EQ(error("admin: {listen: '127.0.0.2:1'}"), "accepted");
+}
+
+TEST_F(ConfigTest, ReadsTheLimits) {
+  const Config config = read(R"(
+http: {queue_timeout: 1s, max_connections: 2, max_slow_clients: 3, max_streams: 4}
+limits: {archive_size: 20GB, archive_entries: 1, archive_nesting: 2, archive_ratio: 3, parameters: 4}
+apps: {shop: {limits: {form_size: 1GB, parts: 5, part_header_size: 1KB, sessions: 6}}})");
+  EXPECT_EQ(
+      config.http,
+      (Http{.queue_timeout = 1s, .max_connections = 2, .max_slow_clients = 3, .max_streams = 4}));
+  EXPECT_EQ(config.settings_for("shop").limits,
+            (Limits{{20ULL << 30, 1, 2, 3}, 4, 1 << 30, 5, 1024, 6}));
+}
+
+TEST_F(ConfigTest, AliasesAndMergesStandForWhatTheyName) {
+  EXPECT_EQ(read(R"(
+apps:
+  a: {deploy: &usual {check: strict, strategy: stop-first}}
+  b: {deploy: {check: off, <<: *usual}}
+  c: {deploy: {<<: [{check: off}, *usual]}})"),
+            read(R"(
+apps:
+  a: {deploy: {check: strict, strategy: stop-first}}
+  b: {deploy: {check: off, strategy: stop-first}}
+  c: {deploy: {check: off, strategy: stop-first}})"));
+}
+
+TEST_F(ConfigTest, RefusesWhatWouldGrowWithoutEnd) {
+  EXPECT_THAT(error("apps: &self {<<: *self}"), HasSubstr("aliases written out"));
+  EXPECT_THAT(error("apps: " + std::string(100'000, '[')), HasSubstr("not valid YAML"));
+  EXPECT_THAT(error("#" + std::string(1 << 20, 'x')), HasSubstr("larger than 1 MB"));
 }
 
 TEST_F(ConfigTest, ReadsEveryKindOfLineEnd) {

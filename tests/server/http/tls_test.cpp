@@ -112,6 +112,7 @@ TEST_F(Tls, LargeBodiesAndFilesPassInBothVersions) {
     });
     EXPECT_TRUE(curl({version}).out == content + "-" + content.substr(1)) << version;
   }
+  server.reset();
 }
 
 TEST_F(Tls, AnUploadThatIsRefusedUnreadStillGetsItsAnswer) {

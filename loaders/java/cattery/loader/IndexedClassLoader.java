@@ -26,6 +26,7 @@ public class IndexedClassLoader extends URLClassLoader {
     registerAsParallelCapable();
   }
 
+  final Signatures signatures = new Signatures();
   private final long id;
   private final String name;
   private final ProtectionDomain[] domains;
@@ -162,12 +163,20 @@ public class IndexedClassLoader extends URLClassLoader {
   }
 
   // Called from C++. The buffer is valid only during the call.
-  private Class<?> define(String className, ByteBuffer bytes, int source, boolean sealed) {
+  private Class<?> define(
+      String className, ByteBuffer bytes, int source, boolean sealed, boolean signed) {
+    ProtectionDomain domain = domains[source];
+    try {
+      domain = signed ? signatures.domainOf(className, bytes, domain) : domain;
+    } catch (IOException e) {
+      // Such as for want of descriptors. The JVM would remember a class that was not found.
+      throw new InternalError("The signature of " + className + " cannot be read", e);
+    }
     int dot = className.lastIndexOf('.');
     if (dot > 0) {
       ensurePackage(className.substring(0, dot), source, sealed);
     }
-    return defineRead(className, bytes, domains[source]);
+    return defineRead(className, bytes, domain);
   }
 
   private void ensurePackage(String packageName, int source, boolean sealed) {
@@ -226,7 +235,7 @@ public class IndexedClassLoader extends URLClassLoader {
   /** URLs in search order. Unless {@code own}, a null marks the place of the system's. */
   private static native String[] locate(long id, String resource, boolean own);
 
-  /** Null unless the winner is a small file in an index. */
+  /** Null unless the winner is a small file in an index, and not in a signed jar. */
   private static native byte[] readSmall(long id, String resource) throws IOException;
 
   /** Title, version and vendor of the specification, then of the implementation. */

@@ -157,12 +157,13 @@ public final class WebappClassLoader extends IndexedClassLoader
   }
 
   // Called from C++, once no more URLs are handed out.
-  private void retire(String[] jarUrls) {
+  private void retire(String[] jarUrls) throws IOException {
     retired = true;
     transformers.clear();
     for (String jar : jarUrls) {
       closeCachedJar(toUrl(jar));
     }
+    signatures.close();
   }
 
   // The JDK keeps a jar open for good once a jar: URL has been read. Closing its cached JarFile

@@ -212,8 +212,8 @@ public final class Async implements AsyncContext {
   private void wake() {
     synchronized (lock) {
       if (!attended) {
+        cycle.app().background().execute(cycle::resume); // It throws if memory is short.
         attended = true;
-        cycle.app().background().execute(cycle::resume);
       }
     }
   }

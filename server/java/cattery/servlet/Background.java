@@ -16,8 +16,10 @@ import java.util.concurrent.atomic.AtomicInteger;
  */
 final class Background {
   private static final int MAX_WORKERS = 200;
+  private static final int MAX_STAND_INS = 2000;
   private static final long IDLE_SECONDS = 10;
   private static final long GRACE_SECONDS = 2;
+  private static final Runnable NOTHING = () -> {};
 
   /** Takes a task only if a worker is idle, which makes the pool grow before it queues. */
   private static final class Handover extends LinkedTransferQueue<Runnable> {
@@ -29,7 +31,18 @@ final class Background {
     }
   }
 
+  private final class Worker extends Thread {
+    Worker(Runnable task, String name) {
+      super(null, task, name, 0, false);
+    }
+
+    Background pool() {
+      return Background.this;
+    }
+  }
+
   private final Application app;
+  private final AtomicInteger waitingForClients = new AtomicInteger();
   private final Upgrades upgrades = new Upgrades();
   private final ThreadPoolExecutor workers;
   private final ScheduledThreadPoolExecutor timer;
@@ -46,8 +59,9 @@ final class Background {
             queue,
             threads("async"),
             (task, pool) -> {
-              if (!pool.isShutdown()) {
+              if (!pool.isShutdown() && task != NOTHING) {
                 queue.put(task);
+                addStandIn();
               }
             });
     timer =
@@ -66,6 +80,38 @@ final class Background {
   /** All tasks share one thread, so {@code task} calls nothing of the app's. */
   ScheduledFuture<?> schedule(Runnable task, long millis) {
     return timer.schedule(task, millis, TimeUnit.MILLISECONDS);
+  }
+
+  /**
+   * Until {@link #stepBack}, the calling thread may wait for a client, and so is not counted if it
+   * is a worker.
+   */
+  static void stepAside() {
+    if (Thread.currentThread() instanceof Worker worker) {
+      Background own = worker.pool();
+      own.waitingForClients.incrementAndGet();
+      if (!own.workers.getQueue().isEmpty()) {
+        own.addStandIn();
+      }
+    }
+  }
+
+  static void stepBack() {
+    if (Thread.currentThread() instanceof Worker worker) {
+      Background own = worker.pool();
+      if (own.waitingForClients.decrementAndGet() == 0
+          && own.workers.getMaximumPoolSize() > MAX_WORKERS) {
+        own.workers.setMaximumPoolSize(MAX_WORKERS);
+      }
+    }
+  }
+
+  private void addStandIn() {
+    int allowed = MAX_WORKERS + Math.min(waitingForClients.get(), MAX_STAND_INS);
+    if (allowed > MAX_WORKERS && workers.getPoolSize() < allowed) {
+      workers.setMaximumPoolSize(allowed);
+      workers.execute(NOTHING); // Its thread goes on with the queue.
+    }
   }
 
   /** The connections that live on these threads. */
@@ -100,7 +146,7 @@ final class Background {
     return task -> {
       String name = "cattery-" + role + "-" + app.log().app() + "-" + count.incrementAndGet();
       // Another app's request may be the one that needs it.
-      Thread thread = new Scope(null).call(() -> new Thread(null, task, name, 0, false));
+      Thread thread = new Scope(null).call(() -> new Worker(task, name));
       thread.setDaemon(true);
       thread.setContextClassLoader(null);
       return thread;

@@ -2,7 +2,10 @@ package cattery.servlet;
 
 import jakarta.servlet.http.HttpServletResponse;
 
-/** The client's fault. If the app lets it pass, the client gets its status and its message. */
+/**
+ * The client's fault, or a limit's. If the app lets it pass, the client gets its status and its
+ * message.
+ */
 final class BadRequest extends IllegalStateException {
   private static final long serialVersionUID = 1;
 

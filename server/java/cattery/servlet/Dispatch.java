@@ -117,7 +117,8 @@ final class Dispatch {
       return outer == null ? content.parameters() : outer.parameters(content);
     }
     if (parameters == null) {
-      parameters = new Parameters().addQuery(addedQuery).addAll(outer.parameters(content)).toMap();
+      parameters =
+          new Parameters(app()).addQuery(addedQuery).addAll(outer.parameters(content)).toMap();
     }
     return parameters;
   }

@@ -10,7 +10,16 @@ final class Exchange {
   private Exchange() {}
 
   /** Waits for some of the body; -1 is its end. */
-  static native int read(long id, byte[] into, int offset, int length) throws IOException;
+  static int read(long id, byte[] into, int offset, int length) throws IOException {
+    try {
+      Background.stepAside();
+      return take(id, into, offset, length);
+    } finally {
+      Background.stepBack();
+    }
+  }
+
+  private static native int take(long id, byte[] into, int offset, int length) throws IOException;
 
   static native int available(long id);
 
@@ -18,7 +27,18 @@ final class Exchange {
    * Sends a piece of the response. {@code head} comes with the first piece, and is null afterwards.
    * Unless it {@code waits}, the host keeps what the client does not take at once.
    */
-  static native void send(
+  static void send(
+      long id, byte[] head, byte[] data, int offset, int length, boolean last, boolean waits)
+      throws IOException {
+    try {
+      Background.stepAside();
+      put(id, head, data, offset, length, last, waits);
+    } finally {
+      Background.stepBack();
+    }
+  }
+
+  private static native void put(
       long id, byte[] head, byte[] data, int offset, int length, boolean last, boolean waits)
       throws IOException;
 
@@ -66,6 +86,13 @@ final class Exchange {
 
   /** Reads the rest of the body as multipart/form-data. */
   static native byte[] readParts(
-      long id, String folder, long maxFile, long maxRequest, int threshold, int maxForm)
+      long id,
+      String folder,
+      long maxFile,
+      long maxRequest,
+      int threshold,
+      int maxForm,
+      int maxParts,
+      int maxHead)
       throws IOException;
 }

@@ -13,18 +13,18 @@ import java.util.Map;
 
 /** Collects a request's parameters, in their order and within limits. */
 final class Parameters {
-  static final int MAX_COUNT = 10_000;
-
-  /** For a form's body, and for the text fields of a multipart one together. */
-  static final int MAX_FORM_SIZE = 2 << 20;
-
+  private final int limit;
   private final Map<String, String[]> values = new LinkedHashMap<>(4);
   private Map<String, List<String>> repeated; // All the values of each name that has several.
   private int count;
 
+  Parameters(Application app) {
+    limit = app.settings().limits().parameters();
+  }
+
   Parameters add(String name, String value) {
-    if (++count > MAX_COUNT) {
-      throw new BadRequest("The request has more than " + MAX_COUNT + " parameters");
+    if (++count > limit) {
+      throw new BadRequest("The request has more than " + limit + " parameters");
     }
     String[] first = values.putIfAbsent(name, new String[] {value});
     if (first != null) {

@@ -76,7 +76,7 @@ final class RequestContent {
    */
   Map<String, String[]> parameters() {
     if (parameters == null) {
-      Parameters found = new Parameters();
+      Parameters found = new Parameters(cycle.app());
       try {
         addBody(found.addQuery(head.query()));
       } catch (BadRequest e) {
@@ -120,7 +120,7 @@ final class RequestContent {
       upload().addFields(found, formCharset(encoding()));
     } else if (head.method().equals("POST")
         && ContentType.is(type(), "application/x-www-form-urlencoded")) {
-      int limit = Parameters.MAX_FORM_SIZE;
+      int limit = cycle.app().settings().limits().formSize();
       byte[] form = head.contentLength() > limit ? null : body.readNBytes(limit + 1);
       if (form == null || form.length > limit) {
         throw BadRequest.tooLarge("The form", "the limit is " + limit + " bytes");

@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.ConcurrentModificationException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -123,7 +124,10 @@ final class ResponseHeaders {
       at = field.isFraming() ? at : put(field.name, field.value, packed.array(), at);
     }
     if (contentType != null) {
-      put(CONTENT_TYPE, contentType, packed.array(), at);
+      at = put(CONTENT_TYPE, contentType, packed.array(), at);
+    }
+    if (at != size) {
+      throw new ConcurrentModificationException("Another thread has changed the headers");
     }
     return packed.array();
   }

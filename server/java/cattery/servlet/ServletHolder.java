@@ -76,8 +76,8 @@ public final class ServletHolder extends Holder<Servlet>
 
   MultipartConfigElement multipartConfig() {
     if (multipart == null && app.settings().casualUploads()) {
-      return new MultipartConfigElement(
-          "", Parameters.MAX_FORM_SIZE, Parameters.MAX_FORM_SIZE, Parameters.MAX_FORM_SIZE);
+      int limit = app.settings().limits().formSize();
+      return new MultipartConfigElement("", limit, limit, limit);
     }
     return multipart;
   }

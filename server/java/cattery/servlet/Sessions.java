@@ -1,8 +1,10 @@
 package cattery.servlet;
 
+import jakarta.servlet.http.HttpServletResponse;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /** Begins, finds, expires and hands on a generation's sessions. Any thread may use it. */
@@ -12,7 +14,8 @@ final class Sessions {
   private final Application app;
   private final long seat;
   private final SessionStore store = new SessionStore();
-  private final AtomicBoolean sweepDue = new AtomicBoolean();
+  private final AtomicLong sweepPlannedAt = new AtomicLong();
+  private final AtomicBoolean hasBeenFull = new AtomicBoolean();
 
   /** Those in the ledger, by key. Its monitor is held from a key's making until it is in here. */
   private final Map<Long, Session> linked = new ConcurrentHashMap<>();
@@ -46,6 +49,7 @@ final class Sessions {
    * announce it once it can be found through the request.
    */
   Session create(String id) {
+    requireRoom();
     int seconds = (int) Math.min(Integer.MAX_VALUE, app.settings().sessionMinutes() * 60L);
     Session session = new Session(app, id, seconds);
     for (Session other; (other = store.putIfAbsent(id, session)) != null; store.remove(id, other)) {
@@ -55,6 +59,19 @@ final class Sessions {
     }
     planSweep();
     return session;
+  }
+
+  private void requireRoom() {
+    int limit = app.settings().limits().sessions();
+    if (store.all().size() < limit) {
+      return;
+    }
+    planSweep();
+    if (!hasBeenFull.getAndSet(true)) {
+      app.log().warn("It has " + limit + " sessions, and refuses more. See limits.sessions.");
+    }
+    throw new BadRequest(
+        HttpServletResponse.SC_SERVICE_UNAVAILABLE, "The app has too many sessions. Try later");
   }
 
   /** Whether it has such a session. That does not count as an access. */
@@ -140,20 +157,26 @@ final class Sessions {
   }
 
   private void planSweep() {
-    if (sweepDue.compareAndSet(false, true)) {
+    long planned = sweepPlannedAt.get();
+    long now = System.currentTimeMillis();
+    // A plan can get lost while memory is short.
+    if (now - planned > 12 * SWEEP_MILLIS && sweepPlannedAt.compareAndSet(planned, now)) {
       app.background().schedule(() -> app.background().execute(this::sweep), SWEEP_MILLIS);
     }
   }
 
   private void sweep() {
-    store.all().forEach(Session::expireIfIdle);
-    if (inheriting) {
-      forEachDue(false, Session::expireIfIdle);
-      inheriting = Ledger.hasLegacy(seat);
-    }
-    sweepDue.set(false);
-    if (mayHaveAny()) {
-      planSweep();
+    try {
+      store.all().forEach(Session::expireIfIdle);
+      if (inheriting) {
+        forEachDue(false, Session::expireIfIdle);
+        inheriting = Ledger.hasLegacy(seat);
+      }
+    } finally {
+      sweepPlannedAt.set(0);
+      if (mayHaveAny()) {
+        planSweep();
+      }
     }
   }
 }

@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 /** An app's plain settings: from its descriptors, and changed by its own code while it starts. */
 final class Settings {
   private final Tree model;
+  private final Limits limits;
   private final String serverInfo;
   private final String defaultEncoding;
   private final Map<String, String> initParameters;
@@ -27,6 +28,7 @@ final class Settings {
 
   Settings(Application app, Tree plan) {
     model = plan.tree("model");
+    limits = new Limits(plan.tree("limits"));
     serverInfo = plan.text("server_info");
     defaultEncoding = plan.text("default_encoding");
     initParameters = model.params("context_params");
@@ -53,6 +55,10 @@ final class Settings {
       setTrackingModes(
           modes.stream().map(SessionTrackingMode::valueOf).collect(Collectors.toSet()));
     }
+  }
+
+  Limits limits() {
+    return limits;
   }
 
   String displayName() {

@@ -37,17 +37,23 @@ final class Upload {
 
   private static byte[] read(Cycle cycle, Path folder, MultipartConfigElement config)
       throws IOException {
+    Limits limits = cycle.app().settings().limits();
     try {
+      Background.stepAside();
       return Exchange.readParts(
           cycle.id(),
           folder.toString(),
           config.getMaxFileSize(),
           config.getMaxRequestSize(),
           Math.max(0, config.getFileSizeThreshold()),
-          Parameters.MAX_FORM_SIZE);
+          limits.formSize(),
+          limits.parts(),
+          limits.partHeaderSize());
     } catch (IOException e) {
       cycle.connectionFailed(e);
       throw e;
+    } finally {
+      Background.stepBack();
     }
   }
 
