@@ -30,7 +30,8 @@ std::vector<std::string> seeds_for(const std::string& target) {
        {"1000\nbytes=0-9", "1000\nbytes=0-0, -1, 500-\nSun, 06 Nov 1994 08:49:37 GMT",
         "0\nbytes=18446744073709551615-\n\nW/\"a\", \"b\"\n*\nSunday, 06-Nov-94 08:49:37 GMT"}},
       {"request",
-       {"GET /a?b HTTP/1.1\r\nHost: h:80\r\nExpect: 100-continue\r\n\r\nGET / HTTP/1.0\r\n\r\n",
+       {"PUT / HTTP/1.1\r\nHost: h\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n\r\n",
+        "GET /a?b HTTP/1.1\r\nHost: h:80\r\nExpect: 100-continue\r\n\r\nGET / HTTP/1.0\r\n\r\n",
         "POST / HTTP/1.1\r\nHost: h\r\nContent-Length: 3\r\n\r\nabc\r\nOPTIONS * HTTP/1.1\r\nHost: "
         "h\r\n\r\n",
         "PUT / HTTP/1.1\r\nHost: h\r\nTransfer-Encoding: chunked\r\n\r\n2;a=\"b\"\r\nab\r\n0\r\nT: "

@@ -49,6 +49,12 @@ class MessageParser final : public beast::http::basic_parser<true> {
 
   const Fields& trailers() const { return trailers_; }
 
+  // Beast 1.81 fails an assertion if it is shown the start of an empty body twice.
+  bool is_too_early_for(std::string_view input) const {
+    return chunked() && !has_had_chunk_ && input.size() < std::string_view("0\r\n\r\n").size() &&
+           input.starts_with('0');
+  }
+
  private:
   void on_request_impl(beast::http::verb, Text method, Text target, int version,
                        error_code&) override {
@@ -71,12 +77,13 @@ class MessageParser final : public beast::http::basic_parser<true> {
   void on_response_impl(int, Text, int, error_code&) override {}
   void on_header_impl(error_code&) override {}
   void on_body_init_impl(const boost::optional<std::uint64_t>&, error_code&) override {}
-  void on_chunk_header_impl(std::uint64_t, Text, error_code&) override {}
+  void on_chunk_header_impl(std::uint64_t, Text, error_code&) override { has_had_chunk_ = true; }
   void on_finish_impl(error_code&) override {}
 
   std::string& body_;
   HeadBuilder builder_;
   Fields trailers_;
+  bool has_had_chunk_ = false;
 };
 
 Refusal refusal_for(error_code error) {
@@ -161,6 +168,7 @@ std::optional<std::string_view> RequestReader::body() {
     state.input.clear();
   }
   while (!state.broken && has_input() && !body_complete()) {
+    if (state.parser->is_too_early_for(state.text())) break;
     const error_code error = state.parse();
     if (!error) continue;
     // What waits here is a chunk's header or the trailers.

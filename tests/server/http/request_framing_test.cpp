@@ -21,12 +21,16 @@ TEST_F(RequestFraming, PipelinedRequestsAreAnsweredInOrder) {
 TEST_F(RequestFraming, ARequestMayComeAByteAtATime) {
   serve_echo();
   auto client = connect();
-  for (const char c : std::string_view("\r\nPOST /a HTTP/1.1\r\nHost: h\r\nTransfer-Encoding: "
-                                       "chunked\r\n\r\n3\r\nabc\r\n0\r\n\r\n")) {
-    client.send({&c, 1});
-    EXPECT_EQ(connect().request("GET", "/between").status, 200);
+  const std::string head = "\r\nPOST /a HTTP/1.1\r\nHost: h\r\nTransfer-Encoding: chunked\r\n\r\n";
+  for (const auto& [chunks, body] : {std::pair{"3\r\nabc\r\n0\r\n\r\n", "/aabc"},
+                                     {"0\r\n\r\n", "/a"},
+                                     {"00\r\nT: t\r\n\r\n", "/a"}}) {
+    for (const char c : head + chunks) {
+      client.send({&c, 1});
+      EXPECT_EQ(connect().request("GET", "/between").status, 200);
+    }
+    EXPECT_EQ(client.receive().body, body);
   }
-  EXPECT_EQ(client.receive().body, "/aabc");
 }
 
 TEST_F(RequestFraming, AClientThatHasStoppedSendingStillGetsItsAnswers) {
