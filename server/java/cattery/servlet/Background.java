@@ -99,15 +99,19 @@ final class Background {
   static void stepBack() {
     if (Thread.currentThread() instanceof Worker worker) {
       Background own = worker.pool();
-      if (own.waitingForClients.decrementAndGet() == 0
-          && own.workers.getMaximumPoolSize() > MAX_WORKERS) {
-        own.workers.setMaximumPoolSize(MAX_WORKERS);
+      int allowed = allowedWith(own.waitingForClients.decrementAndGet());
+      if (own.workers.getMaximumPoolSize() > allowed) {
+        own.workers.setMaximumPoolSize(allowed);
       }
     }
   }
 
+  private static int allowedWith(int waiting) {
+    return MAX_WORKERS + Math.max(0, Math.min(waiting, MAX_STAND_INS));
+  }
+
   private void addStandIn() {
-    int allowed = MAX_WORKERS + Math.min(waitingForClients.get(), MAX_STAND_INS);
+    int allowed = allowedWith(waitingForClients.get());
     if (allowed > MAX_WORKERS && workers.getPoolSize() < allowed) {
       workers.setMaximumPoolSize(allowed);
       workers.execute(NOTHING); // Its thread goes on with the queue.
