@@ -39,7 +39,7 @@ cattery_module(server/bridge PUBLIC config descriptor linkage mapping PRIVATE co
 cattery_module(server/heapdump PUBLIC classfile PRIVATE Boost::headers)
 cattery_module(server/unload PUBLIC config PRIVATE core heapdump jni)
 cattery_module(server/deploy PUBLIC bridge unload PRIVATE core migration)
-cattery_module(server/admin PUBLIC deploy PRIVATE OpenSSL::Crypto)
+cattery_module(server/admin PUBLIC deploy PRIVATE Boost::url OpenSSL::Crypto)
 cattery_module(server/cli PUBLIC admin PRIVATE CLI11::CLI11)
 
 add_executable(cattery server/main.cpp)

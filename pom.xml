@@ -156,6 +156,24 @@
               </artifactItems>
             </configuration>
           </execution>
+          <!-- Runs Tomcat's tasks against the manager. -->
+          <execution>
+            <id>ant</id>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.ant</groupId>
+                  <artifactId>ant</artifactId>
+                  <version>1.10.15</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.ant</groupId>
+                  <artifactId>ant-launcher</artifactId>
+                  <version>1.10.15</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
           <!-- Packed into the tests' WARs. -->
           <execution>
             <id>test</id>

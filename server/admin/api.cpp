@@ -9,6 +9,7 @@
 #include "server/admin/patch_route.h"
 #include "server/admin/token.h"
 #include "server/admin/upload.h"
+#include "server/deploy/app_name.h"
 #include "server/deploy/failure.h"
 #include "server/log/log.h"
 
@@ -33,16 +34,16 @@ int status_of(const Failure& failure) {
 }
 
 // The next caller in line may have undeployed the app already.
-boost::json::value status_json(const App& app, const std::string& name) {
+boost::json::value status_json(const App& app) {
   if (const std::optional<deploy::AppStatus> status = app.status()) return to_json(*status);
-  return {{"name", name}, {"state", "undeployed"}};
+  return {{"name", json_text(app.name())}, {"state", "undeployed"}};
 }
 
 Reply deploy_upload(const Call& call, App& app, const deploy::Services& services) {
   const Upload upload(call.exchange, services.home.uploads(), call.app + ".war",
-                      services.config.settings_for(call.app).limits.archive.bytes);
+                      services.config.settings_for(app.name()).limits.archive.bytes);
   const bool is_new = app.deploy(upload.file());
-  return {is_new ? 201 : 200, status_json(app, call.app)};
+  return {is_new ? 201 : 200, status_json(app)};
 }
 
 std::vector<Route> app_routes(deploy::Services& services, deploy::Deployer& deployer) {
@@ -51,7 +52,7 @@ std::vector<Route> app_routes(deploy::Services& services, deploy::Deployer& depl
     return [&deployer, change](const Call& call) {
       App& app = deployer.deployed(call.app);
       if (change) (app.*change)();
-      return Reply{200, status_json(app, call.app)};
+      return Reply{200, status_json(app)};
     };
   };
   unload::Reaper& reaper = services.reaper;
@@ -60,7 +61,13 @@ std::vector<Route> app_routes(deploy::Services& services, deploy::Deployer& depl
       {"GET", "/api/apps/*", after(nullptr)},
       {"PUT", "/api/apps/*",
        [&](const Call& call) { return deploy_upload(call, deployer.app(call.app), services); }},
-      {"DELETE", "/api/apps/*", after(&App::undeploy)},
+      {"DELETE", "/api/apps/*",
+       [&](const Call& call) {
+         const deploy::VersionedName name(call.app);
+         App& app = deployer.deployed(name.version.empty() ? call.app : name.app);
+         name.version.empty() ? app.undeploy() : app.undeploy_version(name.version);
+         return Reply{200, status_json(app)};
+       }},
       {"POST", "/api/apps/*/reload", after(&App::reload)},
       {"POST", "/api/apps/*/stop", after(&App::stop)},
       {"POST", "/api/apps/*/start", after(&App::start)},
@@ -74,7 +81,10 @@ std::vector<Route> app_routes(deploy::Services& services, deploy::Deployer& depl
 }  // namespace
 
 Api::Api(deploy::Services& services, deploy::Deployer& deployer, std::string token)
-    : deployer_(deployer), token_(std::move(token)), routes_(app_routes(services, deployer)) {
+    : deployer_(deployer),
+      token_(std::move(token)),
+      manager_(services, deployer, token_),
+      routes_(app_routes(services, deployer)) {
   std::ranges::move(loading_routes(deployer), std::back_inserter(routes_));
   routes_.push_back(patch_route(deployer, services.home));
 }
@@ -87,7 +97,11 @@ void Api::serve(const std::shared_ptr<http::Exchange>& exchange) {
     if (deployer_.ready()) return Reply{200, {{"status", "ready"}}}.send(*exchange);
     return Reply{503, error_json("The server is starting or stopping its apps.")}.send(*exchange);
   }
-  if (!authorised(exchange->request())) {
+  if (Manager::is_addressed(exchange->request())) {
+    if (!manager_.admits(*exchange)) return;
+    return exchange->run(pace_, [this, exchange] { manager_.answer(*exchange); });
+  }
+  if (!is_authorised(exchange->request().fields, "Bearer", token_)) {
     Reply refusal{401, error_json("Send the contents of work/admin.token in the header "
                                   "\"Authorization: Bearer TOKEN\".")};
     refusal.fields.add("WWW-Authenticate", "Bearer");
@@ -96,13 +110,6 @@ void Api::serve(const std::shared_ptr<http::Exchange>& exchange) {
   exchange->run(pace_, [this, exchange] {
     if (std::optional<Reply> reply = answer(*exchange)) reply->send(*exchange);
   });
-}
-
-bool Api::authorised(const http::Request& request) const {
-  constexpr std::string_view kScheme = "Bearer ";
-  const std::string_view given = request.fields.find("Authorization").value_or("");
-  return http::equals_ignoring_case(given.substr(0, kScheme.size()), kScheme) &&
-         same_token(given.substr(kScheme.size()), token_);
 }
 
 std::optional<Reply> Api::answer(http::Exchange& exchange) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "server/admin/manager.h"
 #include "server/admin/route.h"
 #include "server/deploy/deployer.h"
 #include "server/http/exchange.h"
@@ -19,12 +20,12 @@ class Api {
   void serve(const std::shared_ptr<http::Exchange>& exchange);
 
  private:
-  bool authorised(const http::Request& request) const;
   std::optional<Reply> answer(http::Exchange& exchange);
   std::optional<Reply> dispatch(http::Exchange& exchange);
 
   deploy::Deployer& deployer_;
   const std::string token_;
+  const Manager manager_;
   std::vector<Route> routes_;
   http::Pace pace_;
 };

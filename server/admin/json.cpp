@@ -43,6 +43,7 @@ json::value to_json(const deploy::AppStatus& app) {
       {"path", json_text(app.path)},
       {"state", kStates.at(static_cast<std::size_t>(app.state))},
       {"generation", start.generation},
+      {"version", json_text_or_null(start.version)},
       {"started_at", start.generation == 0 ? json::value() : json_time(start.at)},
       {"timings", json::object{{"unpack_ms", start.unpacking.count()},
                                {"scan_ms", start.scanning.count()},

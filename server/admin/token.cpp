@@ -11,6 +11,7 @@
 #include <stdexcept>
 
 #include "server/deploy/files.h"
+#include "server/http/syntax.h"
 
 namespace cattery::admin {
 
@@ -36,13 +37,15 @@ std::string provide_token(const std::filesystem::path& file) {
   return read_token(file);
 }
 
-bool same_token(std::string_view a, std::string_view b) {
+bool is_authorised(const http::Fields& request, std::string_view scheme, std::string_view secret) {
+  std::string_view given = request.find("Authorization").value_or("");
+  if (!http::equals_ignoring_case(http::syntax::take_until(given, ' '), scheme)) return false;
   const auto digest = [](std::string_view text) {
     std::array<unsigned char, SHA256_DIGEST_LENGTH> result{};
     SHA256(reinterpret_cast<const unsigned char*>(text.data()), text.size(), result.data());
     return result;
   };
-  return CRYPTO_memcmp(digest(a).data(), digest(b).data(), SHA256_DIGEST_LENGTH) == 0;
+  return CRYPTO_memcmp(digest(given).data(), digest(secret).data(), SHA256_DIGEST_LENGTH) == 0;
 }
 
 }  // namespace cattery::admin

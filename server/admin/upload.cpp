@@ -11,16 +11,23 @@
 
 namespace cattery::admin {
 
-Upload::Upload(http::Exchange& exchange, const std::filesystem::path& uploads,
-               const std::string& name, std::uint64_t limit) {
+// Once this has returned, the destructor cleans up after the other constructors too.
+Upload::Upload(const std::filesystem::path& uploads, const std::string& name) {
   static std::atomic<std::uint64_t> count = 0;
   file_ = uploads / std::to_string(++count) / name;
-  try {
-    receive(exchange, limit);
-  } catch (const std::exception&) {
-    deploy::discard_tree(file_.parent_path());
-    throw;
-  }
+  std::filesystem::create_directories(file_.parent_path());
+}
+
+Upload::Upload(http::Exchange& exchange, const std::filesystem::path& uploads,
+               const std::string& name, std::uint64_t limit)
+    : Upload(uploads, name) {
+  receive(exchange, limit);
+}
+
+Upload::Upload(const std::filesystem::path& original, const std::filesystem::path& uploads,
+               const std::string& name)
+    : Upload(uploads, name) {
+  deploy::copy_file_and_time(original, file_);
 }
 
 Upload::~Upload() { deploy::discard_tree(file_.parent_path()); }
@@ -33,7 +40,6 @@ void Upload::receive(http::Exchange& exchange, std::uint64_t limit) {
                                limit));
   };
   check_size(exchange.request().content_length.value_or(0));
-  std::filesystem::create_directories(file_.parent_path());
   std::ofstream out(file_, std::ios::binary);
   constexpr std::uint64_t kWrittenAhead = 4 << 20;
   std::vector<char> buffer(64 << 10);

@@ -21,12 +21,16 @@ class Upload {
   // Waits for the whole body. Throws Bad, or another std::runtime_error if the disk fails.
   Upload(http::Exchange& exchange, const std::filesystem::path& uploads, const std::string& name,
          std::uint64_t limit);
+  // A copy of a file on this machine.
+  Upload(const std::filesystem::path& original, const std::filesystem::path& uploads,
+         const std::string& name);
   Upload(const Upload&) = delete;
   ~Upload();
 
   const std::filesystem::path& file() const { return file_; }
 
  private:
+  Upload(const std::filesystem::path& uploads, const std::string& name);
   void receive(http::Exchange& exchange, std::uint64_t limit);
 
   std::filesystem::path file_;

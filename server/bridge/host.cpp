@@ -52,6 +52,10 @@ Host::~Host() = default;
 
 int Host::java_version() const { return tree_->java_version(); }
 
+std::string Host::system_property(const std::string& name) const {
+  return core::system_property(core::attach(), name).value_or("");
+}
+
 descriptor::Surroundings Host::surroundings(const config::Loader& settings) {
   return {tree_->parents(core::attach(), settings),
           [](const std::string& name) { return core::system_property(core::attach(), name); },
@@ -83,6 +87,10 @@ void HostedApp::take_sessions() { servlets_->take_sessions(core::attach()); }
 
 void HostedApp::serve(std::shared_ptr<http::Exchange> exchange) {
   servlets_->serve(std::move(exchange));
+}
+
+SessionCensus HostedApp::count_sessions() const {
+  return servlets_->count_sessions(core::attach());
 }
 
 void HostedApp::retire(bool is_replaced) { servlets_->retire(core::attach(), is_replaced); }

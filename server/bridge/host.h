@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "server/bridge/app_plan.h"
+#include "server/bridge/session_census.h"
 #include "server/config/config.h"
 #include "server/descriptor/assemble.h"
 #include "server/http/exchange.h"
@@ -35,6 +36,8 @@ class Host {
   ~Host();
 
   int java_version() const;
+  // Empty if it is not set.
+  std::string system_property(const std::string& name) const;
   descriptor::Surroundings surroundings(const config::Loader& settings);
 
   // Runs the JVM's shutdown hooks and ends the process.
@@ -60,6 +63,9 @@ class HostedApp {
 
   // As ServletApp::serve(), for any thread, even during the later steps.
   void serve(std::shared_ptr<http::Exchange> exchange);
+
+  // As ServletApp::count_sessions(). Only for one that has started.
+  SessionCensus count_sessions() const;
 
   // As ServletApp::retire(). Only for one that has started.
   void retire(bool is_replaced);

@@ -10,6 +10,7 @@
 #include "server/bridge/open_exchange.h"
 #include "server/bridge/packer.h"
 #include "server/bridge/servlet_site.h"
+#include "server/bridge/session_ledger.h"
 #include "server/bridge/session_seat.h"
 #include "server/config/json.h"
 #include "server/core/calls.h"
@@ -28,6 +29,7 @@ struct ApplicationClass {
   jmethodID start;
   jmethodID take_over;
   jmethodID serve;
+  jmethodID count_sessions;
   jmethodID retire;
   jmethodID stop;
 };
@@ -72,6 +74,7 @@ struct ServletApp::State {
         context_path_size(plan.context_path.size()),
         site(std::make_shared<ServletSite>(plan)),
         site_id(servlet_sites().insert(site)),
+        ledger(plan.sessions),
         seat(plan) {
     static std::atomic<http::Owner> generations = 0;
     const http::Owner owner = ++generations;
@@ -90,6 +93,7 @@ struct ServletApp::State {
   std::size_t context_path_size;
   std::shared_ptr<ServletSite> site;
   std::int64_t site_id;
+  std::shared_ptr<const SessionLedger> ledger;
   SessionSeat seat;
 
   // Requests use the weak one, so that stop() can drop the strong one without a lock.
@@ -133,15 +137,16 @@ void ServletApp::bind(JNIEnv* env, jobject container) {
   bind_exchange_natives(env, core::load_class(env, container, "cattery/servlet/Exchange").get());
   SessionSeat::bind(env, container);
   const auto type = core::load_class(env, container, "cattery/servlet/Application");
-  application_class =
-      new ApplicationClass{.type = {env, type.get()},
-                           .create = core::method(env, type.get(), "<init>",
-                                                  "(JLjava/lang/ClassLoader;Ljava/util/Map;)V"),
-                           .start = core::method(env, type.get(), "start", "()Ljava/lang/String;"),
-                           .take_over = core::method(env, type.get(), "takeOver", "()V"),
-                           .serve = core::method(env, type.get(), "serve", "(J[B)Z"),
-                           .retire = core::method(env, type.get(), "retire", "(Z)V"),
-                           .stop = core::method(env, type.get(), "stop", "()V")};
+  application_class = new ApplicationClass{
+      .type = {env, type.get()},
+      .create =
+          core::method(env, type.get(), "<init>", "(JLjava/lang/ClassLoader;Ljava/util/Map;)V"),
+      .start = core::method(env, type.get(), "start", "()Ljava/lang/String;"),
+      .take_over = core::method(env, type.get(), "takeOver", "()V"),
+      .serve = core::method(env, type.get(), "serve", "(J[B)Z"),
+      .count_sessions = core::method(env, type.get(), "countSessions", "()Ljava/util/Map;"),
+      .retire = core::method(env, type.get(), "retire", "(Z)V"),
+      .stop = core::method(env, type.get(), "stop", "()V")};
 }
 
 ServletApp::ServletApp(JNIEnv* env, const AppPlan& plan, jobject loader)
@@ -183,6 +188,20 @@ void ServletApp::serve(std::shared_ptr<http::Exchange> exchange) {
       OpenExchange{std::move(exchange), state.site.get(), std::move(match)});
   http::Pace& pace = state.paces[std::hash<std::string_view>{}(path) % state.paces.size()];
   current.run(pace, [&state, open] { state.call(open); });
+}
+
+SessionCensus ServletApp::count_sessions(JNIEnv* env) const {
+  SessionCensus census{.by_idle_minutes = state_->ledger->by_idle_minutes()};
+  const auto target = state_->application_for_requests.lock(env);
+  if (!target) return census;
+  const auto counted =
+      core::take(env, env->CallObjectMethod(target.get(), application_class->count_sessions));
+  const boost::json::value own = core::from_java_tree(env, counted.get());
+  census.timeout_minutes = own.at("timeout").as_int64();
+  for (const auto& each : own.at("idle").as_object()) {
+    census.by_idle_minutes[std::stoll(std::string(each.key()))] += each.value().as_int64();
+  }
+  return census;
 }
 
 void ServletApp::retire(JNIEnv* env, bool is_replaced) {

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "server/bridge/app_plan.h"
+#include "server/bridge/session_census.h"
 #include "server/http/exchange.h"
 
 namespace cattery::bridge {
@@ -29,6 +30,9 @@ class ServletApp {
   // Takes a request whose path is the context path or below it. As for any http::Handler, it is
   // called on a loop's thread and does not block. The ServletApp outlives the exchange.
   void serve(std::shared_ptr<http::Exchange> exchange);
+
+  // For any thread. It runs none of the app's code.
+  SessionCensus count_sessions(JNIEnv* env) const;
 
   // Starts to close the upgraded connections, which would never drain. Any thread may call it, and
   // it does not wait.

@@ -219,6 +219,15 @@ std::vector<SessionLedger::Key> SessionLedger::due(int generation, bool all) con
   return keys;
 }
 
+std::map<std::int64_t, std::size_t> SessionLedger::by_idle_minutes() const {
+  const std::int64_t now = now_millis();
+  std::map<std::int64_t, std::size_t> counts;
+  const std::lock_guard lock(mutex_);
+  for (const auto& [key, entry] : entries_)
+    ++counts[std::max<std::int64_t>(now - entry.state.idle_since, 0) / 60'000];
+  return counts;
+}
+
 bool SessionLedger::end(Key key, bool only_if_expired) {
   const std::lock_guard lock(mutex_);
   const auto found = entries_.find(key);

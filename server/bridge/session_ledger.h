@@ -97,6 +97,8 @@ class SessionLedger {
   bool has_expired(Key key) const;
   // The sessions that the generation should end: none, unless it is the latest.
   std::vector<Key> due(int generation, bool all) const;
+  // How many have been idle for each number of whole minutes.
+  std::map<std::int64_t, std::size_t> by_idle_minutes() const;
   // True for one caller only, who tells the listeners.
   bool end(Key key, bool only_if_expired);
 

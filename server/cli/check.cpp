@@ -53,7 +53,8 @@ boost::json::value check(const CheckRequest& request) {
   require_inputs(request);
   const deploy::Home home{(fs::canonical(request.home) / "").parent_path()};
   bridge::AppPlan plan;
-  plan.name = request.name.empty() ? name_of_app(request.app) : request.name;
+  plan.name =
+      request.name.empty() ? name_of_app(request.app) : deploy::VersionedName(request.name).app;
   const deploy::Setup setup = deploy::read_setup(home, plan.name);
 
   const Scratch scratch;

@@ -107,12 +107,12 @@ std::string table(const std::vector<Row>& rows) {
 
 std::string show_apps(const json::value& apps) {
   if (apps.as_array().empty()) return "No app is deployed.\n";
-  std::vector<Row> rows{{"APP", "PATH", "STATE", "GENERATION", "STARTED"}};
+  std::vector<Row> rows{{"APP", "PATH", "STATE", "GENERATION", "STARTED", "VERSION"}};
   std::string patches;
   std::string errors;
   for (const json::value& app : apps.as_array()) {
     rows.push_back({cell(app, "name"), cell(app, "path"), cell(app, "state"),
-                    cell(app, "generation"), cell(app, "started_at")});
+                    cell(app, "generation"), cell(app, "started_at"), cell(app, "version")});
     if (!app.at("patches").as_array().empty()) {
       patches += fmt::format("\nPatched in {}, until its next reload:\n", cell(app, "name"));
     }

@@ -108,7 +108,8 @@ Key section_key(std::string_view name, Section& section, const Context&... conte
 }
 
 std::string checked_app_name(const Setting& place, const std::string& name) {
-  if (name.empty() || name.ends_with(".war") || name.find('/') != std::string::npos) {
+  if (name.empty() || name.ends_with(".war") || name.find('/') != std::string::npos ||
+      name.find("##") != std::string::npos) {
     place.fail(R"(not an app's name. Write "shop" for shop.war, "ROOT" for /, "a#b" for /a/b.)");
   }
   return name;

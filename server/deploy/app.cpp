@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <ranges>
+
 #include "server/deploy/app_name.h"
 #include "server/deploy/failure.h"
 #include "server/deploy/files.h"
@@ -11,11 +14,19 @@
 namespace cattery::deploy {
 namespace {
 
-// An upload replaces the app's WAR, however its name is spelt.
-fs::path place_of_upload(const fs::path& webapps, const std::string& app) {
+// An upload replaces the WAR of its version, however that one's name is spelt.
+fs::path place_of_upload(const fs::path& webapps, const std::string& app, const fs::path& war) {
   const std::vector<fs::path> entries = list_sources(webapps, app)[app];
-  const bool has_war = !entries.empty() && !fs::is_directory(entries.front());
-  return has_war ? entries.front() : webapps / (app + ".war");
+  if (entries.empty()) return webapps / war.filename();
+  const fs::path& latest = entries.front();
+  if (is_earlier_version(version_of(war), version_of(latest))) {
+    throw Failure(Failure::Kind::wrong_state,
+                  fmt::format("{} would be ignored, since {} is a later version. Give it a later "
+                              "one still, or undeploy that one.",
+                              war.filename().string(), label_of(latest)));
+  }
+  const bool replaces = version_of(war) == version_of(latest) && !fs::is_directory(latest);
+  return replaces ? latest : webapps / war.filename();
 }
 
 // Only for a file of the server's own, which nobody writes to again.
@@ -48,6 +59,17 @@ std::shared_ptr<bridge::HostedApp> App::hosted() const {
                 fmt::format("{} is not serving. Start it, or wait until it has started.", name_));
 }
 
+std::vector<std::string> App::versions() const {
+  std::vector<std::string> all;
+  if (services_.places.of(name_).named_by.empty()) {
+    const std::vector<fs::path> entries = list_sources(services_.home.webapps(), name_)[name_];
+    std::ranges::transform(entries, std::back_inserter(all), version_of);
+  }
+  all.erase(std::unique(all.begin(), all.end()), all.end());
+  if (all.empty()) all.emplace_back();
+  return all;
+}
+
 // All that needs room on the disk comes before the start. One rename then decides.
 bool App::deploy(const fs::path& war) {
   const Turn turn = take_turn();
@@ -57,12 +79,12 @@ bool App::deploy(const fs::path& war) {
                               "there. Replace its files there, or remove that setting.",
                               name_, place.named_by));
   }
+  const fs::path place = place_of_upload(services_.home.webapps(), name_, war);
   const bool is_new = !status();
   try {
     attempt(war.filename().string() + " not deployed", [&] {
       const int release = releases().keep(war, link_or_copy);
-      Draft draft(place_of_upload(services_.home.webapps(), name_),
-                  [&](const fs::path& path) { copy_tree(war, path); });
+      Draft draft(place, [&](const fs::path& path) { copy_tree(war, path); });
       run(release, Files::latest, [&] { adopt(release, put_and_stamp(draft)); });
     });
   } catch (const Failure&) {
@@ -116,6 +138,23 @@ void App::roll_back() {
 
 void App::undeploy() {
   const Turn turn = take_turn_if_deployed();
+  remove_entries();
+}
+
+void App::undeploy_version(const std::string& version) {
+  const Turn turn = take_turn_if_deployed();
+  const std::vector<std::string> all = versions();
+  if (std::ranges::count(all, version) == 0)
+    throw no_such_app(version.empty() ? name_ : name_ + "##" + version);
+  if (all.size() == 1) return remove_entries();
+  const std::vector<fs::path> entries = list_sources(services_.home.webapps(), name_)[name_];
+  for (const fs::path& entry : entries | std::views::reverse) {
+    if (version_of(entry) == version) remove_at_once(entry);
+  }
+  if (version == all.front()) run_latest();
+}
+
+void App::remove_entries() {
   if (const Place place = services_.places.of(name_); !place.named_by.empty()) {
     forget();
     if (!place.entry.empty()) refused_ = Source(place.entry).stamp;
@@ -211,6 +250,13 @@ App::Files App::files_of(int release) {
 
 void App::run(int release, Files files, const std::function<void()>& commit) {
   context_ = services_.places.context_stamp(name_);
+  const std::string version = version_of(releases().path_of(release));
+  // It may hold a valve that guards the app.
+  if (const fs::path own = services_.home.context_file(name_ + "##" + version);
+      !version.empty() && fs::exists(own)) {
+    throw std::runtime_error(fmt::format(
+        "All versions share one context file. Rename {} to {}.xml.", own.string(), name_));
+  }
   Setup setup = read_setup(services_.home, name_);
   // The folder's pages do not go with an earlier release's classes.
   if (files == Files::earlier) setup.settings.deploy.development = false;

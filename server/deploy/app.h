@@ -28,19 +28,25 @@ class App {
   // Failure if there is none.
   std::shared_ptr<bridge::HostedApp> hosted() const;
 
+  // Those that webapps/ has, the latest first. An entry without one counts as "".
+  std::vector<std::string> versions() const;
+
   // When the server starts: expect() at once, then resume() on a thread of its own.
   void expect();
   void resume();
   // Follows what has happened to its entry and its context file, on another thread.
   void follow_source_soon();
 
-  // The admin's calls. Each throws Failure. deploy() returns whether the app is a new one.
+  // The admin's calls. Each throws Failure. deploy() returns whether the app is a new one, and
+  // takes the version from the name of `war`.
   bool deploy(const std::filesystem::path& war);
   void reload();
   void start();
   void stop();
   void roll_back();
   void undeploy();
+  // If that was the latest, the one before it takes over.
+  void undeploy_version(const std::string& version);
   Patches::Plan patch(bridge::ClassFiles classes);
 
   // Stops the app and takes no more changes.
@@ -65,6 +71,7 @@ class App {
 
   Turn take_turn();
   Turn take_turn_if_deployed();
+  void remove_entries();
   std::optional<Source> look();
   void run_latest();
   void run_source(const Source& source);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstring>
 #include <ranges>
 
 #include "server/deploy/failure.h"
@@ -29,8 +30,12 @@ std::string_view fault_in_name(std::string_view name) {
     return "it must hold no slash, backslash or control character; write a#b for the path /a/b";
   }
   if (has_war_suffix(name)) return "leave out the .war";
-  if (name.find("##") != std::string_view::npos) return "a version after ## is not supported";
-  for (const auto part : std::views::split(name, '#')) {
+  const VersionedName parts(name);
+  if (parts.app.empty() || (parts.version.empty() && parts.app != name)) {
+    return "## must stand between a name and a version";
+  }
+  if (has_war_suffix(parts.app)) return "leave out the .war";
+  for (const auto part : std::views::split(parts.app, '#')) {
     const std::string_view segment(part.begin(), part.end());
     if (segment.empty() || segment == "." || segment == "..") {
       return "each # must stand between two segments of a path";
@@ -39,15 +44,31 @@ std::string_view fault_in_name(std::string_view name) {
   return {};
 }
 
+std::string_view without_war_suffix(std::string_view entry) {
+  return entry.substr(0, entry.size() - (has_war_suffix(entry) ? kWar.size() : 0));
+}
+
 }  // namespace
+
+VersionedName::VersionedName(std::string_view name)
+    : app(name.substr(0, name.find("##"))),
+      version(name.substr(std::min(app.size() + 2, name.size()))) {}
+
+std::string version_of(const std::filesystem::path& entry) {
+  return VersionedName(without_war_suffix(entry.filename().native())).version;
+}
+
+bool is_earlier_version(const std::string& a, const std::string& b) {
+  return ::strverscmp(a.c_str(), b.c_str()) < 0;
+}
 
 std::optional<std::string> app_name_of(std::string_view entry, bool is_folder) {
   if (entry.starts_with('.')) return std::nullopt;
-  if (has_war_suffix(entry)) return std::string(entry.substr(0, entry.size() - kWar.size()));
   for (const std::string_view other : {"lost+found", "__MACOSX", "WEB-INF", "META-INF"}) {
     if (http::equals_ignoring_case(entry, other)) return std::nullopt;
   }
-  return is_folder ? std::optional<std::string>(entry) : std::nullopt;
+  if (!is_folder && !has_war_suffix(entry)) return std::nullopt;
+  return VersionedName(without_war_suffix(entry)).app;
 }
 
 void check_app_name(std::string_view name) {

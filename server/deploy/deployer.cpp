@@ -65,9 +65,10 @@ std::vector<AppStatus> Deployer::list() const {
 
 App& Deployer::app(const std::string& name) {
   check_app_name(name);
+  const std::string plain = VersionedName(name).app;
   const std::lock_guard lock(mutex_);
-  std::unique_ptr<App>& found = apps_[name];
-  if (!found) found = std::make_unique<App>(services_, name);
+  std::unique_ptr<App>& found = apps_[plain];
+  if (!found) found = std::make_unique<App>(services_, plain);
   return *found;
 }
 

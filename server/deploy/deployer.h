@@ -30,7 +30,8 @@ class Deployer {
   // By name.
   std::vector<AppStatus> list() const;
 
-  // The app of that name, deployed or not. Throws Failure for a bad name.
+  // The app of that name, which may end in a version, deployed or not. Throws Failure for a bad
+  // name.
   App& app(const std::string& name);
   // Throws Failure unless it is deployed.
   App& deployed(const std::string& name) const;

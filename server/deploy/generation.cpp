@@ -38,6 +38,7 @@ Generation::Generation(Services& services, const std::string& app, int number,
       setup_(std::move(setup)),
       folder_(services.home.generations() / fmt::format("{}-{}", app, number)) {
   report_.generation = number;
+  report_.version = version_of(release);
   try {
     stage(release, std::move(sessions));
   } catch (const std::exception&) {

@@ -6,6 +6,7 @@
 #include <thread>
 #include <utility>
 
+#include "server/deploy/app_name.h"
 #include "server/deploy/files.h"
 #include "server/deploy/setup.h"
 #include "server/deploy/source.h"
@@ -41,7 +42,7 @@ std::map<std::string, Place> Places::list() {
   if (fs::is_directory(home_.contexts())) {
     for (const fs::path& file : fs::directory_iterator(home_.contexts())) {
       if (file.extension() != ".xml" || file.filename().native().starts_with('.')) continue;
-      entries.try_emplace(file.stem());
+      entries.try_emplace(VersionedName(file.stem().native()).app);
     }
   }
   std::erase_if(doc_bases_, [&](const auto& known) { return !entries.contains(known.first); });
@@ -57,7 +58,14 @@ Place Places::of(const std::string& app) {
   const std::lock_guard lock(mutex_);
   refresh_config();
   const bool is_known = !in_webapps.empty() || has_context || config_.settings_for(app).source;
-  return is_known ? locate(app, in_webapps) : Place();
+  if (is_known) return locate(app, in_webapps);
+  Place nowhere;
+  for (const fs::path& file : fs::directory_iterator(home_.contexts(), unreadable)) {
+    if (file.extension() != ".xml" || !file.filename().native().starts_with(app + "##")) continue;
+    nowhere.notes.push_back(
+        fmt::format("{} is not read. Rename it to {}.xml.", file.string(), app));
+  }
+  return nowhere;
 }
 
 Place Places::settled(const std::string& app) {
@@ -131,13 +139,14 @@ Place Places::locate(const std::string& app, const std::vector<fs::path>& in_web
     }
   }
   if (place.problem.empty()) place.problem = base.problem;
+  const std::string version = version_of(place.entry);
   // Under a misspelt name, its valves would guard nothing.
   if (!place.has_app() && place.named_by.empty()) {
     place.notes.push_back(fmt::format("{} has no effect until there is an app named {}.",
                                       home_.context_file(app).string(), app));
   }
   for (const fs::path& other : in_webapps) {
-    if (other == place.entry) continue;
+    if (other == place.entry || (place.named_by.empty() && version_of(other) != version)) continue;
     place.notes.push_back(fmt::format("{} is ignored, since {}.", other.string(),
                                       place.named_by.empty()
                                           ? label_of(place.entry) + " is beside it"

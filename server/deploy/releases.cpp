@@ -10,6 +10,7 @@
 #include <boost/json/value_from.hpp>
 #include <boost/json/value_to.hpp>
 
+#include "server/deploy/app_name.h"
 #include "server/deploy/files.h"
 #include "server/log/log.h"
 
@@ -28,6 +29,10 @@ Releases::Record parse_record(const std::string& text) {
   keys.emplace("begun", "");
   keys.emplace("origin", std::max(keys.at("current").as_int64(), keys.at("previous").as_int64()));
   return boost::json::value_to<Releases::Record>(json);
+}
+
+bool is_same_release(const fs::path& a, const fs::path& b) {
+  return version_of(a) == version_of(b) && same_content(a, b);
 }
 
 }  // namespace
@@ -60,7 +65,7 @@ fs::path Releases::path_of(int release) const {
 }
 
 int Releases::keep(const fs::path& original, const FileCopier& copy) {
-  if (has(record_.current) && same_content(original, path_of(record_.current))) {
+  if (has(record_.current) && is_same_release(original, path_of(record_.current))) {
     return record_.current;
   }
   const int release =
@@ -90,7 +95,7 @@ void Releases::adopt(int release, const std::string& stamp) {
 
 void Releases::recognise(const Source& source) {
   if (source.stamp == record_.source || !has(record_.origin)) return;
-  if (!same_content(source.path, path_of(record_.origin))) return;
+  if (!is_same_release(source.path, path_of(record_.origin))) return;
   Record record = record_;
   record.source = source.stamp;
   save_if_possible(record);

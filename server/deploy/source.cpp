@@ -74,7 +74,11 @@ std::map<std::string, std::vector<fs::path>> list_sources(const fs::path& webapp
       entries.emplace_back(fs::is_directory(status), webapps / entry->d_name);
   }
   if (errno != 0) throw unreadable();
-  std::ranges::sort(entries);
+  std::ranges::sort(entries, [](const auto& a, const auto& b) {
+    const std::string first = version_of(a.second);
+    const std::string second = version_of(b.second);
+    return first == second ? a < b : is_earlier_version(second, first);
+  });
   for (const auto& [is_folder, path] : entries) {
     if (auto name = app_name_of(path.filename().string(), is_folder))
       sources[*name].push_back(path);

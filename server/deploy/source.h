@@ -11,8 +11,8 @@
 // The user's own WARs and folders, which may change at any moment.
 namespace cattery::deploy {
 
-// Each app's entries in webapps/. The first is the one to deploy: a WAR comes before a folder.
-// Only those whose names start with `prefix`.
+// Each app's entries in webapps/. The first is the one to deploy: the latest version, and of that a
+// WAR before a folder. Only those whose names start with `prefix`.
 std::map<std::string, std::vector<std::filesystem::path>> list_sources(
     const std::filesystem::path& webapps, std::string_view prefix = "");
 

@@ -14,7 +14,8 @@ enum class AppState { starting, serving, stopped, failed };
 
 // How a generation came up.
 struct Start {
-  int generation = 0;  // 0 before the first.
+  int generation = 0;   // 0 before the first.
+  std::string version;  // What follows "##" in the name of its WAR or folder.
   std::chrono::system_clock::time_point at;
   std::chrono::milliseconds unpacking{};
   std::chrono::milliseconds scanning{};

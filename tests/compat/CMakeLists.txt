@@ -51,17 +51,28 @@ java_jar(${PROJECT_BINARY_DIR}/java/guava-caller.jar
   DEPENDS common-jars examples-jars)
 add_custom_target(guava-caller DEPENDS ${PROJECT_BINARY_DIR}/java/guava-caller.jar)
 
+# Ant, and the tasks for the manager from the archive that the examples come in.
+set(ant_jars ${PROJECT_BINARY_DIR}/jars/ant)
+maven_fetch(ant ${ant_jars})
+set(tasks catalina-ant.jar catalina.jar tomcat-util.jar)
+list(TRANSFORM tasks PREPEND apache-tomcat-11.0.24/lib/)
+add_custom_target(ant-tasks
+  COMMAND ${CMAKE_COMMAND} -E tar xf tomcat-11.0.24.tar.gz ${tasks}
+  COMMAND ${CMAKE_COMMAND} -E copy ${tasks} ${ant_jars}
+  WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/examples)
+add_dependencies(ant-tasks ant-jars examples-war)
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(compat-test ${sources})
 target_link_libraries(compat-test PRIVATE support Boost::url LibXml2::LibXml2 OpenSSL::Crypto)
 add_dependencies(compat-test cattery fixtures guava-caller)
 
 add_custom_target(compat-quick)
-add_dependencies(compat-quick compat-test
+add_dependencies(compat-quick compat-test ant-tasks
   examples-war jersey-war jolokia-agent-war-war journal-boot4-war jspwiki-war-war)
 add_dependencies(tests compat-quick)
 add_test(NAME compat COMMAND compat-test --gtest_brief=1
-  --gtest_filter=Examples*:Jersey.*:Jolokia.*:SpringBoot.Four:JspWiki.*:Quick/*:Guava.*)
+  --gtest_filter=Examples*:Jersey.*:Jolokia.*:SpringBoot.Four:JspWiki.*:Quick/*:Guava.*:Ant.*)
 set_tests_properties(compat PROPERTIES TIMEOUT 1200)
 
 add_custom_target(compat)

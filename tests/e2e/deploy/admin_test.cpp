@@ -94,7 +94,7 @@ TEST_F(Admin, AWarThatCannotStartChangesNothing) {
 
 TEST_F(Admin, WrongCallsSayWhatIsWrong) {
   server.start();
-  for (const char* name : {".hidden", "a%23%23b", "%23a", "a%23..%23b", "shop.war", "..%2Fconf"}) {
+  for (const char* name : {".hidden", "a%23%23", "%23a", "a%23..%23b", "shop.war", "..%2Fconf"}) {
     EXPECT_EQ(server.admin("PUT", fmt::format("/api/apps/{}", name), probe_war("1").bytes()).status,
               400)
         << name;

@@ -160,6 +160,11 @@ final class Application {
     }
   }
 
+  /** The host adds those that are in its ledger. */
+  Map<String, Object> countSessions() {
+    return Map.of("timeout", settings.sessionMinutes(), "idle", sessions.byIdleMinutes());
+  }
+
   /** The host sends no more requests. Any thread may call it, and it does not wait. */
   void retire(boolean replaced) {
     background.upgrades().retire(replaced);

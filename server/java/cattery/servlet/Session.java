@@ -7,6 +7,7 @@ import jakarta.servlet.http.HttpSessionBindingListener;
 import java.io.Serializable;
 import java.util.Collections;
 import java.util.Enumeration;
+import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -215,14 +216,24 @@ public final class Session implements HttpSession {
     attributes.names().asIterator().forEachRemaining(name -> bind(name, null));
   }
 
+  /** Empty if it is in the ledger or has ended. */
+  OptionalLong ownIdleMillis() {
+    synchronized (lock) {
+      if (link != null || state != State.LIVE) {
+        return OptionalLong.empty();
+      }
+      return OptionalLong.of(users > 0 ? 0 : (System.nanoTime() - idleSinceNanos) / 1_000_000);
+    }
+  }
+
   /** Lists it in the ledger, unless it is there or has ended. */
   void link() {
     synchronized (lock) {
-      if (link != null || state != State.LIVE) {
+      OptionalLong idleMillis = ownIdleMillis();
+      if (idleMillis.isEmpty()) {
         return;
       }
-      long idleMillis = users > 0 ? 0 : (System.nanoTime() - idleSinceNanos) / 1_000_000;
-      long idleSince = System.currentTimeMillis() - idleMillis;
+      long idleSince = System.currentTimeMillis() - idleMillis.getAsLong();
       synchronized (sessions.linked()) {
         long key =
             Ledger.add(

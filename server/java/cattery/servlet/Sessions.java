@@ -1,6 +1,7 @@
 package cattery.servlet;
 
 import jakarta.servlet.http.HttpServletResponse;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -72,6 +73,17 @@ final class Sessions {
     }
     throw new BadRequest(
         HttpServletResponse.SC_SERVICE_UNAVAILABLE, "The app has too many sessions. Try later");
+  }
+
+  /** How many of those that are not in the ledger have been idle for each number of minutes. */
+  Map<String, Integer> byIdleMinutes() {
+    Map<String, Integer> counts = new HashMap<>();
+    for (Session session : store.all()) {
+      session
+          .ownIdleMillis()
+          .ifPresent(idle -> counts.merge(Long.toString(idle / 60_000), 1, Integer::sum));
+    }
+    return counts;
   }
 
   /** Whether it has such a session. That does not count as an access. */
