@@ -51,6 +51,8 @@ foreach(program cattery cattery-asan)
   add_dependencies(${program} jars)
 endforeach()
 
+include(cmake/Packaging.cmake)
+
 add_subdirectory(examples EXCLUDE_FROM_ALL)
 add_subdirectory(bench EXCLUDE_FROM_ALL)
 
