@@ -17,6 +17,8 @@
 namespace cattery::admin {
 namespace {
 
+using deploy::path_of_app;
+using deploy::with_version;
 using Parameters = std::map<std::string, std::string>;
 
 Parameters parameters_in(std::string_view query) {
@@ -29,14 +31,6 @@ Parameters parameters_in(std::string_view query) {
     parameters.emplace(name, encoded->decode(boost::urls::encoding_opts(true)));
   }
   return parameters;
-}
-
-std::string with_version(const std::string& name, const std::string& version) {
-  return version.empty() ? name : name + "##" + version;
-}
-
-std::string path_of_app(const std::string& app) {
-  return app == "ROOT" ? "/" : deploy::context_path_of(app);
 }
 
 // The one that serves, or last did. After a failure or a rollback that is not the latest.

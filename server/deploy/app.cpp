@@ -144,8 +144,7 @@ void App::undeploy() {
 void App::undeploy_version(const std::string& version) {
   const Turn turn = take_turn_if_deployed();
   const std::vector<std::string> all = versions();
-  if (std::ranges::count(all, version) == 0)
-    throw no_such_app(version.empty() ? name_ : name_ + "##" + version);
+  if (std::ranges::count(all, version) == 0) throw no_such_app(with_version(name_, version));
   if (all.size() == 1) return remove_entries();
   const std::vector<fs::path> entries = list_sources(services_.home.webapps(), name_)[name_];
   for (const fs::path& entry : entries | std::views::reverse) {
@@ -252,7 +251,7 @@ void App::run(int release, Files files, const std::function<void()>& commit) {
   context_ = services_.places.context_stamp(name_);
   const std::string version = version_of(releases().path_of(release));
   // It may hold a valve that guards the app.
-  if (const fs::path own = services_.home.context_file(name_ + "##" + version);
+  if (const fs::path own = services_.home.context_file(with_version(name_, version));
       !version.empty() && fs::exists(own)) {
     throw std::runtime_error(fmt::format(
         "All versions share one context file. Rename {} to {}.xml.", own.string(), name_));
@@ -321,7 +320,7 @@ void App::publish(const std::function<void(AppStatus&)>& change) {
   if (!status_) {
     status_.emplace();
     status_->name = name_;
-    status_->path = name_ == "ROOT" ? "/" : context_path_of(name_);
+    status_->path = path_of_app(name_);
   }
   change(*status_);
 }

@@ -54,6 +54,10 @@ VersionedName::VersionedName(std::string_view name)
     : app(name.substr(0, name.find("##"))),
       version(name.substr(std::min(app.size() + 2, name.size()))) {}
 
+std::string with_version(const std::string& name, const std::string& version) {
+  return version.empty() ? name : name + "##" + version;
+}
+
 std::string version_of(const std::filesystem::path& entry) {
   return VersionedName(without_war_suffix(entry.filename().native())).version;
 }
@@ -83,6 +87,10 @@ std::string context_path_of(std::string_view name) {
   std::string path = "/" + std::string(name);
   std::ranges::replace(path, '#', '/');
   return path;
+}
+
+std::string path_of_app(std::string_view name) {
+  return name == "ROOT" ? "/" : context_path_of(name);
 }
 
 }  // namespace cattery::deploy

@@ -15,6 +15,9 @@ struct VersionedName {
   std::string version;
 };
 
+// The reverse.
+std::string with_version(const std::string& name, const std::string& version);
+
 // The version in the name of a WAR or folder.
 std::string version_of(const std::filesystem::path& entry);
 // Digits count as numbers, and no version is earlier than any.
@@ -30,5 +33,7 @@ void check_app_name(std::string_view name);
 
 // "" for ROOT, "/a/b" for a#b.
 std::string context_path_of(std::string_view name);
+// The same as users see it, with "/" for ROOT.
+std::string path_of_app(std::string_view name);
 
 }  // namespace cattery::deploy
