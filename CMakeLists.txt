@@ -27,20 +27,30 @@ cattery_module(loaders/linkage PUBLIC classfile delegation PRIVATE Threads::Thre
 cattery_module(loaders/migration PUBLIC classpath
   PRIVATE classfile LibXml2::LibXml2 OpenSSL::Crypto Threads::Threads)
 
-cattery_module(server/log PRIVATE spdlog::spdlog)
+cattery_module(server/log PRIVATE Boost::json spdlog::spdlog Threads::Threads)
 cattery_module(server/password PRIVATE OpenSSL::Crypto)
-cattery_module(server/config PUBLIC delegation password Boost::json PRIVATE yaml-cpp)
+cattery_module(server/config PUBLIC delegation password Boost::json PRIVATE Boost::url yaml-cpp)
+cattery_module(server/redis PUBLIC config PRIVATE log PkgConfig::hiredis)
+cattery_module(server/sessions PUBLIC redis PRIVATE log)
 cattery_module(server/http PUBLIC log
   PRIVATE Boost::url OpenSSL::SSL PkgConfig::nghttp2 Threads::Threads ZLIB::ZLIB)
 cattery_module(server/mapping PUBLIC http)
 cattery_module(server/descriptor PUBLIC classfile classpath Boost::json PRIVATE LibXml2::LibXml2)
 cattery_module(server/core PUBLIC config log Boost::json PRIVATE jni ${CMAKE_DL_LIBS})
-cattery_module(server/bridge PUBLIC config descriptor linkage mapping PRIVATE core jni)
+cattery_module(server/bridge PUBLIC config descriptor linkage mapping sessions PRIVATE core jni)
 cattery_module(server/heapdump PUBLIC classfile PRIVATE Boost::headers)
 cattery_module(server/unload PUBLIC config PRIVATE core heapdump jni)
 cattery_module(server/deploy PUBLIC bridge unload PRIVATE core migration)
 cattery_module(server/admin PUBLIC deploy PRIVATE Boost::url OpenSSL::Crypto)
 cattery_module(server/cli PUBLIC admin PRIVATE CLI11::CLI11)
+
+# The admin endpoint serves these from beside the jars.
+file(GLOB served CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/server server/console/*)
+list(FILTER served INCLUDE REGEX "[.](html|css|js|svg)$")
+foreach(file ${served})
+  configure_file(server/${file} ${CATTERY_LIB}/${file} COPYONLY)
+endforeach()
+configure_file(docs/openapi.yaml ${CATTERY_LIB}/openapi.yaml COPYONLY)
 
 add_executable(cattery server/main.cpp)
 target_link_libraries(cattery PRIVATE cli strict)

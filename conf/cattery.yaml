@@ -68,6 +68,22 @@ unload:
   collect_after: 5s        # From a stop to the forced collection. With null: only on request.
   walk_heap: true          # Whether a loader that survives may be searched for in the heap.
 
+# See docs/monitoring.md.
+log:
+  format: text             # Or json: of the server's log, on standard error.
+  app_output: true         # Whether what apps print goes into that log, under their names.
+  access: true             # Whether each request gets a line in logs/access.log.
+  access_size: 100MB       # From which that file is rotated.
+  access_files: 10         # The rotated files that are kept.
+
+# Sessions that several servers share. See docs/scaling.md.
+sessions:
+  redis: null              # Such as redis://10.0.0.5:6379/0. With null they are in memory.
+  password: null           # In place of one in the URL.
+  prefix: "cattery:"       # Of the keys in Redis.
+  timeout: 2s              # For each call to Redis.
+  in_memory: []            # Apps that keep their sessions in memory all the same.
+
 servlets:
   default_encoding: UTF-8  # Where an app names none. With null: the specification's ISO-8859-1.
 

@@ -67,6 +67,8 @@ endforeach()
 
 add_subdirectory(fuzz)
 
+target_link_libraries(e2e-console-test PRIVATE yaml-cpp)
+
 add_library(file-faults MODULE faults/file_faults.cpp)
 target_link_libraries(file-faults PRIVATE ${CMAKE_DL_LIBS})
 add_dependencies(e2e-swap-test file-faults)
@@ -85,7 +87,7 @@ foreach(release ${releases})
   endif()
 endforeach()
 foreach(name e2e-agents e2e-apps e2e-cache e2e-check e2e-explain e2e-hardening e2e-javax e2e-loading e2e-naming
-        e2e-pages e2e-patch e2e-security e2e-sessions e2e-swap e2e-unload e2e-websocket)
+        e2e-pages e2e-patch e2e-security e2e-sessions e2e-swap e2e-unload e2e-watch e2e-websocket)
   if(jdk_25 AND TARGET ${name}-test)
     add_test(NAME ${name}-jdk25 COMMAND ${name}-test --gtest_brief=1)
     set_tests_properties(${name}-jdk25 PROPERTIES TIMEOUT 1200 ENVIRONMENT JAVA_HOME=${jdk_25})

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from .settings import ROOT
 
-SERVERS = ["cattery", "tomcat", "tomcat-cds", "jetty", "undertow", "nginx"]
+SERVERS = ["cattery", "cattery-log", "tomcat", "tomcat-cds", "jetty", "undertow", "nginx"]
 JVM_OPTIONS = ["-Xms512m", "-Xmx512m", "-XX:+UseG1GC"]
 COUNTS = [
     ("warmup", 20, "seconds of load before the first rounds; later workloads take less"),

@@ -78,6 +78,9 @@ class Server(ABC):
     def settle(self) -> None:  # noqa: B027
         """Waits for the work that the server does in the background after a first start."""
 
+    def scrape(self) -> None:  # noqa: B027
+        """Reads its metrics, if it has any."""
+
     def redeploy(self, war: Path) -> None:
         """Replaces the app `bench`, as the server's users would."""
         raise NotImplementedError

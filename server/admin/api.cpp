@@ -2,15 +2,19 @@
 
 #include <fmt/format.h>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <optional>
 
+#include "server/admin/console.h"
 #include "server/admin/json.h"
 #include "server/admin/loading_routes.h"
+#include "server/admin/metrics.h"
 #include "server/admin/patch_route.h"
 #include "server/admin/token.h"
 #include "server/admin/upload.h"
 #include "server/deploy/app_name.h"
 #include "server/deploy/failure.h"
+#include "server/deploy/files.h"
 #include "server/log/log.h"
 
 namespace cattery::admin {
@@ -78,15 +82,36 @@ std::vector<Route> app_routes(deploy::Services& services, deploy::Deployer& depl
   };
 }
 
+boost::json::array calls_json(const std::vector<Route>& routes) {
+  boost::json::array calls;
+  for (const Route& route : routes) {
+    std::string path(route.pattern);
+    boost::replace_first(path, "**", "{class}");
+    boost::replace_first(path, "*", "{name}");
+    calls.push_back(boost::json::object{{"method", route.method}, {"path", path}});
+  }
+  return calls;
+}
+
 }  // namespace
 
-Api::Api(deploy::Services& services, deploy::Deployer& deployer, std::string token)
+Api::Api(deploy::Services& services, deploy::Deployer& deployer, std::string token,
+         std::filesystem::path lib)
     : deployer_(deployer),
+      lib_(std::move(lib)),
       token_(std::move(token)),
       manager_(services, deployer, token_),
       routes_(app_routes(services, deployer)) {
   std::ranges::move(loading_routes(deployer), std::back_inserter(routes_));
   routes_.push_back(patch_route(deployer, services.home));
+  routes_.push_back(metrics_route(services, deployer));
+  routes_.push_back({"GET", "/api/openapi.yaml", [this](const Call& call) {
+                       send_whole(call.exchange, 200, "application/yaml",
+                                  deploy::read_text(lib_ / "openapi.yaml").value());
+                       return std::nullopt;
+                     }});
+  routes_.push_back(
+      {"GET", "/api", [this](const Call&) { return Reply{200, calls_json(routes_)}; }});
 }
 
 // The probes need no worker, so they answer however many deploys are under way.
@@ -101,7 +126,8 @@ void Api::serve(const std::shared_ptr<http::Exchange>& exchange) {
     if (!manager_.admits(*exchange)) return;
     return exchange->run(pace_, [this, exchange] { manager_.answer(*exchange); });
   }
-  if (!is_authorised(exchange->request().fields, "Bearer", token_)) {
+  if (!is_for_console(exchange->request()) &&
+      !is_authorised(exchange->request().fields, "Bearer", token_)) {
     Reply refusal{401, error_json("Send the contents of work/admin.token in the header "
                                   "\"Authorization: Bearer TOKEN\".")};
     refusal.fields.add("WWW-Authenticate", "Bearer");
@@ -128,6 +154,10 @@ std::optional<Reply> Api::answer(http::Exchange& exchange) {
 
 std::optional<Reply> Api::dispatch(http::Exchange& exchange) {
   const http::Request& request = exchange.request();
+  if (is_for_console(request)) {
+    send_console_file(exchange, lib_ / "console");
+    return std::nullopt;
+  }
   const std::string method = request.method == "HEAD" ? "GET" : request.method;
   std::vector<std::string_view> allowed;
   for (const Route& route : routes_) {
@@ -136,7 +166,7 @@ std::optional<Reply> Api::dispatch(http::Exchange& exchange) {
     if (call) allowed.push_back(route.method);
   }
   if (allowed.empty()) {
-    return Reply{404, error_json(fmt::format("The admin API has no {}. It starts at /api/apps.",
+    return Reply{404, error_json(fmt::format("The admin API has no {}. /api lists its calls.",
                                              request.target.path))};
   }
   const std::string methods = fmt::format("{}", fmt::join(allowed, ", "));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <string>
 #include <vector>
@@ -14,7 +15,9 @@ namespace cattery::admin {
 // The admin endpoint. It lasts until the process ends.
 class Api {
  public:
-  Api(deploy::Services& services, deploy::Deployer& deployer, std::string token);
+  // `lib` holds the console's files and the API's description.
+  Api(deploy::Services& services, deploy::Deployer& deployer, std::string token,
+      std::filesystem::path lib);
 
   // An http::Handler.
   void serve(const std::shared_ptr<http::Exchange>& exchange);
@@ -24,6 +27,7 @@ class Api {
   std::optional<Reply> dispatch(http::Exchange& exchange);
 
   deploy::Deployer& deployer_;
+  const std::filesystem::path lib_;
   const std::string token_;
   const Manager manager_;
   std::vector<Route> routes_;

@@ -8,13 +8,11 @@ namespace cattery::admin {
 namespace {
 
 boost::json::object finding_json(std::string_view kind, const linkage::Finding& finding) {
-  boost::json::array callers;
-  for (const std::string& caller : finding.callers) callers.push_back(json_text(caller));
   return {{"kind", kind},
           {"severity", linkage::name_of(finding.severity)},
           {"message", json_text(finding.message)},
           {"fix", json_text_or_null(finding.fix)},
-          {"callers", std::move(callers)},
+          {"callers", json_texts(finding.callers)},
           {"caller_source", json_text_or_null(finding.caller_source)},
           {"target_source", json_text_or_null(finding.target_source)},
           {"count", finding.count}};

@@ -2,22 +2,23 @@
 
 #include <fmt/chrono.h>
 
-#include <array>
-#include <boost/locale/encoding_utf.hpp>
-
 #include "server/admin/findings_json.h"
+#include "server/log/log.h"
 
 namespace cattery::admin {
 
 namespace json = boost::json;
 
-json::string json_text(std::string_view text) {
-  return json::string(
-      boost::locale::conv::utf_to_utf<char>(text.data(), text.data() + text.size()));
-}
+json::string json_text(std::string_view text) { return json::string(log::valid_utf8(text)); }
 
 json::value json_text_or_null(std::string_view text) {
   return text.empty() ? json::value() : json::value(json_text(text));
+}
+
+json::array json_texts(const std::vector<std::string>& texts) {
+  json::array array;
+  for (const std::string& text : texts) array.push_back(json_text(text));
+  return array;
 }
 
 namespace {
@@ -30,7 +31,6 @@ json::value json_time(std::chrono::system_clock::time_point time) {
 }  // namespace
 
 json::value to_json(const deploy::AppStatus& app) {
-  constexpr std::array kStates{"starting", "serving", "stopped", "failed"};
   const deploy::Start& start = app.start;
   const auto checked = start.findings ? start.findings->view() : deploy::Findings::View();
   json::array patches;
@@ -41,7 +41,7 @@ json::value to_json(const deploy::AppStatus& app) {
   return json::object{
       {"name", json_text(app.name)},
       {"path", json_text(app.path)},
-      {"state", kStates.at(static_cast<std::size_t>(app.state))},
+      {"state", kAppStates.at(static_cast<std::size_t>(app.state))},
       {"generation", start.generation},
       {"version", json_text_or_null(start.version)},
       {"started_at", start.generation == 0 ? json::value() : json_time(start.at)},
@@ -55,24 +55,28 @@ json::value to_json(const deploy::AppStatus& app) {
       {"findings", findings_json(checked.list, start.warnings)},
       {"live_folder", json_text_or_null(start.live_folder.native())},
       {"patches", std::move(patches)},
+      {"traffic", json::object{{"requests", app.traffic.requests()},
+                               {"errors", app.traffic.errors},
+                               {"client_errors", app.traffic.client_errors},
+                               {"time_us", app.traffic.time.count() / 1000}}},
       {"last_error", json_text_or_null(app.error)},
   };
 }
 
 json::value to_json(const unload::Retired& generation) {
-  constexpr std::array kStates{"draining", "stopped", "unloaded", "leaked"};
   json::array repairs;
   for (const unload::Mend& mend : generation.repairs) {
     repairs.push_back(json::object{{"repair", mend.repair}, {"detail", json_text(mend.detail)}});
   }
-  json::array path;
-  for (const std::string& step : generation.path) path.push_back(json_text(step));
   return json::object{
       {"app", json_text(generation.app)},
       {"generation", generation.generation},
-      {"state", kStates.at(static_cast<std::size_t>(generation.state))},
+      {"version", json_text_or_null(generation.version)},
+      {"started_at", generation.started_at ? json_time(*generation.started_at) : json::value()},
+      {"retired_at", json_time(generation.retired_at)},
+      {"state", kRetiredStates.at(static_cast<std::size_t>(generation.state))},
       {"repairs", std::move(repairs)},
-      {"path", std::move(path)},
+      {"path", json_texts(generation.path)},
       {"why_no_path", json_text_or_null(generation.why_no_path)},
   };
 }

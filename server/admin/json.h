@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <boost/json/value.hpp>
 #include <string_view>
 #include <vector>
@@ -10,9 +11,14 @@
 // The admin API's JSON. Scripts rely on these names: add to them, but never change one.
 namespace cattery::admin {
 
+// In the order of the enumerators.
+inline constexpr std::array kAppStates{"starting", "serving", "stopped", "failed"};
+inline constexpr std::array kRetiredStates{"draining", "stopped", "unloaded", "leaked"};
+
 // Messages quote file names, which need not be UTF-8; JSON has to be.
 boost::json::string json_text(std::string_view text);
 boost::json::value json_text_or_null(std::string_view text);
+boost::json::array json_texts(const std::vector<std::string>& texts);
 
 boost::json::value to_json(const deploy::AppStatus& app);
 boost::json::value to_json(const unload::Retired& generation);

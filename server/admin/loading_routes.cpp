@@ -5,6 +5,7 @@
 #include <array>
 
 #include "server/admin/json.h"
+#include "server/admin/loader_tree.h"
 #include "server/admin/trace_stream.h"
 #include "server/bridge/loader_view.h"
 #include "server/deploy/failure.h"
@@ -104,6 +105,7 @@ Reply explain_name(const deploy::App& app, const std::string& name) {
 
 std::vector<Route> loading_routes(deploy::Deployer& deployer) {
   return {
+      {"GET", "/api/loaders", [&](const Call&) { return Reply{200, loader_tree_json(deployer)}; }},
       {"GET", "/api/apps/*/classes",
        [&](const Call& call) { return list_classes(deployer.deployed(call.app)); }},
       {"GET", "/api/apps/*/classes/**",

@@ -7,12 +7,6 @@
 namespace cattery::admin {
 namespace {
 
-boost::json::array json_texts(const std::vector<std::string>& texts) {
-  boost::json::array array;
-  for (const std::string& text : texts) array.push_back(json_text(text));
-  return array;
-}
-
 Reply apply_patch(const Call& call, deploy::App& app, const deploy::Home& home) {
   deploy::PatchFiles files;
   files.add(Upload(call.exchange, home.uploads(), "patch", deploy::kLargestPatch).file(),

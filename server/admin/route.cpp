@@ -4,13 +4,20 @@
 
 namespace cattery::admin {
 
-void Reply::send(http::Exchange& exchange) {
+void send_whole(http::Exchange& exchange, int status, std::string_view type, std::string_view body,
+                http::Fields fields) {
   http::ResponseHead head;
   head.status = status;
   head.fields = std::move(fields);
-  head.fields.add("Content-Type", "application/json").add("Cache-Control", "no-store");
+  head.fields.add("Content-Type", type).add("Cache-Control", "no-store");
+  head.fields.add("X-Content-Type-Options", "nosniff");
   exchange.begin(std::move(head));
-  exchange.finish(boost::json::serialize(body) + "\n");
+  exchange.finish(body);
+}
+
+void Reply::send(http::Exchange& exchange) {
+  send_whole(exchange, status, "application/json", boost::json::serialize(body) + "\n",
+             std::move(fields));
 }
 
 std::optional<Call> Route::match(http::Exchange& exchange) const {

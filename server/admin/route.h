@@ -10,6 +10,10 @@
 
 namespace cattery::admin {
 
+// A whole response, which no cache keeps.
+void send_whole(http::Exchange& exchange, int status, std::string_view type, std::string_view body,
+                http::Fields fields = {});
+
 struct Reply {
   int status;
   boost::json::value body;

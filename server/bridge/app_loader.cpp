@@ -7,6 +7,7 @@
 #include "server/bridge/jdbc_drivers.h"
 #include "server/bridge/loader_java.h"
 #include "server/bridge/loader_natives.h"
+#include "server/bridge/log_natives.h"
 #include "server/core/calls.h"
 #include "server/core/values.h"
 #include "server/log/log.h"
@@ -127,6 +128,7 @@ std::vector<std::string> LoaderTree::jvm_options(const std::filesystem::path& li
 
 LoaderTree::LoaderTree(JNIEnv* env, const std::filesystem::path& lib, const Locations& shared) {
   bind_loader_natives(env);
+  bind_log_natives(env);
   const auto logging = core::find_class(env, "cattery/loader/AppLogManager");
   env->CallStaticVoidMethod(logging.get(),
                             core::static_method(env, logging.get(), "install", "()V"));

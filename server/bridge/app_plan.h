@@ -12,10 +12,11 @@ class ClassPathIndex;
 namespace cattery::descriptor {
 struct WebApp;
 }
+namespace cattery::sessions {
+class Ledger;
+}
 
 namespace cattery::bridge {
-
-class SessionLedger;
 
 // A staged generation: all that is needed to start it.
 struct AppPlan {
@@ -30,7 +31,7 @@ struct AppPlan {
   std::shared_ptr<const classpath::ClassPathIndex> index;
   std::shared_ptr<const descriptor::WebApp> model;
   config::AppSettings settings;
-  std::shared_ptr<SessionLedger> sessions;  // The same for each generation of the app.
+  std::shared_ptr<sessions::Ledger> sessions;  // The same for each generation of the app.
 };
 
 }  // namespace cattery::bridge

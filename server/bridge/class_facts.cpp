@@ -1,5 +1,6 @@
 #include "server/bridge/class_facts.h"
 
+#include <algorithm>
 #include <boost/url/pct_string_view.hpp>
 
 #include "server/bridge/loader_natives.h"
@@ -85,13 +86,17 @@ std::string code_source_of(JNIEnv* env, jclass type) {
   return path;
 }
 
+bool is_array(jclass type) {
+  jboolean result = JNI_FALSE;
+  core::require(core::jvmti()->IsArrayClass(type, &result), "IsArrayClass");
+  return result == JNI_TRUE;
+}
+
 void each_loaded_class(JNIEnv* env, const std::function<void(jclass)>& visit) {
   loader_members(env);
   for (const core::Object& each : core::loaded_classes()) {
     auto* const type = static_cast<jclass>(each.get());
-    jboolean is_array = JNI_FALSE;
-    core::require(core::jvmti()->IsArrayClass(type, &is_array), "IsArrayClass");
-    if (!is_array) visit(type);
+    if (!is_array(type)) visit(type);
   }
 }
 
@@ -143,6 +148,16 @@ delegation::Place place_of_class(JNIEnv* env, jclass type) {
 void each_app_class(JNIEnv* env, const std::function<void(jclass, const LoaderOwner&)>& visit) {
   each_loaded_class(env, [&](jclass type) {
     if (const std::optional<LoaderOwner> owner = owner_of_class(env, type)) visit(type, *owner);
+  });
+}
+
+std::size_t count_defined_by(JNIEnv* env, jobject loader) {
+  const auto known = core::listed_by("GetClassLoaderClasses", [&](jint* count, jobject** classes) {
+    return core::jvmti()->GetClassLoaderClasses(loader, count, reinterpret_cast<jclass**>(classes));
+  });
+  return std::ranges::count_if(known, [&](const core::Object& each) {
+    auto* const type = static_cast<jclass>(each.get());
+    return env->IsSameObject(defining_loader(env, type).get(), loader) && !is_array(type);
   });
 }
 

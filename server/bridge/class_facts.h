@@ -33,6 +33,9 @@ delegation::Place place_of_class(JNIEnv* env, jclass type);
 // Visits each class that an app's loader, or one beneath it, has defined. Not the arrays.
 void each_app_class(JNIEnv* env, const std::function<void(jclass, const LoaderOwner&)>& visit);
 
+// How many classes `loader` itself has defined. Not the arrays, nor the hidden ones of lambdas.
+std::size_t count_defined_by(JNIEnv* env, jobject loader);
+
 // The names of the classes that the JDK's loaders have read from files.
 std::vector<std::string> system_classes(JNIEnv* env);
 

@@ -6,12 +6,15 @@
 
 #include "loaders/delegation/routes.h"
 #include "server/bridge/app_loader.h"
+#include "server/bridge/log_natives.h"
 #include "server/bridge/running_jdk.h"
 #include "server/bridge/servlet_app.h"
 #include "server/bridge/shared_naming.h"
+#include "server/bridge/usage.h"
 #include "server/core/exit.h"
 #include "server/core/jvm.h"
 #include "server/core/loader_handle.h"
+#include "server/log/output.h"
 
 namespace cattery::bridge {
 
@@ -44,6 +47,8 @@ Host::Host(const config::Config& config, const std::filesystem::path& lib,
   open_usual_packages();
   JNIEnv* env = core::attach();
   tree_ = std::make_unique<LoaderTree>(env, lib, config.defaults.loader.shared);
+  start_metering(env);
+  if (config.log.app_output) capture_output(env);
   ServletApp::bind(env, tree_->container());
   start_shared_naming(env, tree_->container(), tree_->shared(), config.naming);
 }
@@ -66,6 +71,7 @@ descriptor::Surroundings Host::surroundings(const config::Loader& settings) {
 
 void Host::exit(int code) {
   stop_shared_naming(core::attach(), tree_->container());
+  log::end_lines();
   core::exit(code);
 }
 
@@ -75,6 +81,7 @@ HostedApp::~HostedApp() = default;
 
 std::vector<std::string> HostedApp::start() {
   JNIEnv* env = core::attach();
+  dedicate_thread(account_of(plan_.name));
   loader_ = std::make_unique<AppLoader>(env, *host_.tree_, plan_.name, plan_.generation,
                                         plan_.index, plan_.settings.loader);
   handle_ = std::make_shared<const core::LoaderHandle>(core::Global<>(env, loader_->get()));
@@ -96,7 +103,9 @@ SessionCensus HostedApp::count_sessions() const {
 void HostedApp::retire(bool is_replaced) { servlets_->retire(core::attach(), is_replaced); }
 
 void HostedApp::stop() {
+  dedicate_thread(account_of(plan_.name));
   if (servlets_) servlets_->stop(core::attach());
+  log::end_lines(plan_.name);
 }
 
 void HostedApp::close() {

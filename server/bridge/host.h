@@ -54,8 +54,8 @@ class HostedApp {
   HostedApp(Host& host, AppPlan plan);
   ~HostedApp();
 
-  // Runs the app's code on this thread, and returns the warnings about its JDBC drivers. Throws
-  // std::runtime_error; the later steps are still due then.
+  // Runs the app's code on this thread, which is the app's from then on, and returns the warnings
+  // about its JDBC drivers. Throws std::runtime_error; the later steps are still due then.
   std::vector<std::string> start();
 
   // As ServletApp::take_sessions(). Not for one that failed to start.
@@ -70,7 +70,7 @@ class HostedApp {
   // As ServletApp::retire(). Only for one that has started.
   void retire(bool is_replaced);
 
-  // Runs the app's code on this thread.
+  // Runs the app's code on this thread, as start() does.
   void stop();
 
   // For any thread, at any step. Null before there is one, and once it is closed.

@@ -12,7 +12,6 @@
 #include "server/bridge/system_path.h"
 #include "server/core/calls.h"
 #include "server/core/values.h"
-#include "server/log/log.h"
 
 namespace cattery::bridge {
 namespace {
@@ -236,17 +235,6 @@ jobjectArray describe_package(JNIEnv* env, jclass, jlong id, jint source, jstrin
   });
 }
 
-void write_log_record(JNIEnv* env, jclass, jint level, jstring text) {
-  core::guarded(env, [&] {
-    constexpr jint kSevere = 1000;
-    constexpr jint kWarning = 900;
-    log::write(level >= kSevere    ? log::Level::error
-               : level >= kWarning ? log::Level::warning
-                                   : log::Level::info,
-               core::from_java_string(env, text));
-  });
-}
-
 }  // namespace
 
 void bind_loader_natives(JNIEnv* env) {
@@ -260,8 +248,6 @@ void bind_loader_natives(JNIEnv* env) {
        {"locate", "(JLjava/lang/String;Z)[Ljava/lang/String;", locate_resource},
        {"readSmall", "(JLjava/lang/String;)[B", read_small_resource},
        {"describePackage", "(JILjava/lang/String;)[Ljava/lang/String;", describe_package}});
-  core::register_natives(env, core::find_class(env, "cattery/loader/ServerLogHandler").get(),
-                         {{"write", "(ILjava/lang/String;)V", write_log_record}});
 }
 
 int runtime_java_version() { return loader_runtime->system.java_version(); }

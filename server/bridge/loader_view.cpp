@@ -75,6 +75,10 @@ std::vector<LoadedClass> LoaderView::classes() const {
   return classes;
 }
 
+std::size_t LoaderView::count_classes() const {
+  return count_defined_by(core::attach(), handle_->loader.get());
+}
+
 delegation::Explanation LoaderView::explain(std::string_view class_or_resource) const {
   return delegation::explain(*logic_, class_or_resource, JvmWitness(handle_->loader.get()));
 }

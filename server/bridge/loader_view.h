@@ -32,6 +32,9 @@ class LoaderView {
 
   // Those that it, or a loader beneath it, has defined. By name.
   std::vector<LoadedClass> classes() const;
+  // How many it has defined itself. It is far quicker than classes().
+  std::size_t count_classes() const;
+  const std::shared_ptr<const delegation::Loader>& logic() const { return logic_; }
   delegation::Explanation explain(std::string_view class_or_resource) const;
 
  private:

@@ -209,6 +209,13 @@ void abort(JNIEnv* env, jclass, jlong id) {
   });
 }
 
+void name_user(JNIEnv* env, jclass, jlong id, jstring user) {
+  guarded(env, [&] {
+    const auto open = open_exchanges().find(id);
+    if (open) open->exchange->name_user(core::from_java_string(env, user));
+  });
+}
+
 void release(JNIEnv* env, jclass, jlong id) {
   guarded(env, [&] { open_exchanges().remove(id); });
 }
@@ -339,6 +346,7 @@ void bind_exchange_natives(JNIEnv* env, jclass type) {
        {"setTrailers", "(J[B)V", exchange_natives::set_trailers},
        {"tls", "(J)[B", exchange_natives::tls},
        {"abort", "(J)V", exchange_natives::abort},
+       {"nameUser", "(JLjava/lang/String;)V", exchange_natives::name_user},
        {"release", "(J)V", exchange_natives::release},
        {"peer", "(J)[B", exchange_natives::peer},
        {"cookies", "(J)[B", exchange_natives::cookies},

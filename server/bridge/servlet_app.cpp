@@ -10,14 +10,15 @@
 #include "server/bridge/open_exchange.h"
 #include "server/bridge/packer.h"
 #include "server/bridge/servlet_site.h"
-#include "server/bridge/session_ledger.h"
 #include "server/bridge/session_seat.h"
+#include "server/bridge/usage.h"
 #include "server/config/json.h"
 #include "server/core/calls.h"
 #include "server/core/values.h"
 #include "server/descriptor/json.h"
 #include "server/http/error_page.h"
 #include "server/log/log.h"
+#include "server/sessions/ledger.h"
 
 namespace cattery::bridge {
 namespace {
@@ -57,6 +58,7 @@ boost::json::value describe(const AppPlan& plan, const SessionSeat& seat) {
           {"temp", plan.temp.native()},
           {"in_place", !plan.live_folder.empty()},
           {"session_seat", seat.id()},
+          {"shares_sessions", plan.sessions->is_shared()},
           {"server_info", "Cattery/" CATTERY_VERSION},
           {"default_encoding", boost::json::value_from(settings.servlets.default_encoding)},
           {"wait_for_visitors", wait_for_visitors.count()},
@@ -75,7 +77,8 @@ struct ServletApp::State {
         site(std::make_shared<ServletSite>(plan)),
         site_id(servlet_sites().insert(site)),
         ledger(plan.sessions),
-        seat(plan) {
+        seat(plan),
+        account(account_of(plan.name)) {
     static std::atomic<http::Owner> generations = 0;
     const http::Owner owner = ++generations;
     for (http::Pace& pace : paces) pace.owner = owner;
@@ -93,8 +96,9 @@ struct ServletApp::State {
   std::size_t context_path_size;
   std::shared_ptr<ServletSite> site;
   std::int64_t site_id;
-  std::shared_ptr<const SessionLedger> ledger;
+  std::shared_ptr<const sessions::Ledger> ledger;
   SessionSeat seat;
+  Account& account;
 
   // Requests use the weak one, so that stop() can drop the strong one without a lock.
   core::Global<> application;
@@ -124,6 +128,7 @@ bool ServletApp::State::call_java(std::int64_t id, const OpenExchange& open) con
     http::send_error(*open.exchange, 503, "The app has stopped.");
     return true;
   }
+  const Metered metered(env, account);
   const http::Request& request = open.exchange->request();
   const auto packed = pack_request(request, path_of(request), open.match).to_java(env);
   const jboolean ended = env->CallBooleanMethod(target.get(), application_class->serve,

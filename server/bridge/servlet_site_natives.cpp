@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "server/bridge/servlet_site.h"
+#include "server/bridge/usage.h"
 #include "server/core/calls.h"
 #include "server/core/values.h"
 #include "server/descriptor/web_app.h"
@@ -30,14 +31,15 @@ jstring text_or_null(JNIEnv* env, std::string_view text) {
   return text.empty() ? nullptr : core::to_java_string(env, text).release();
 }
 
-void write_log(JNIEnv* env, jclass, jboolean error, jstring message) {
+void write_log(JNIEnv* env, jclass, jint level, jstring app, jstring message) {
   guarded(env, [&] {
-    log::write(error ? log::Level::error : log::Level::info, from_java_string(env, message));
+    log::write(static_cast<log::Level>(level), from_java_string(env, message),
+               {from_java_string(env, app)});
   });
 }
 
-void warn(JNIEnv* env, jclass, jstring message) {
-  guarded(env, [&] { log::write(log::Level::warning, from_java_string(env, message)); });
+void dedicate(JNIEnv* env, jclass, jstring app) {
+  guarded(env, [&] { dedicate_thread(account_of(from_java_string(env, app))); });
 }
 
 jbyteArray error_page(JNIEnv* env, jclass, jint status, jstring message) {
@@ -187,8 +189,8 @@ void bind_site_natives(JNIEnv* env, jclass type) {
   constexpr const char* kSiteText = "(JLjava/lang/String;)Ljava/lang/String;";
   core::register_natives(
       env, type,
-      {{"log", "(ZLjava/lang/String;)V", site_natives::write_log},
-       {"warn", "(Ljava/lang/String;)V", site_natives::warn},
+      {{"log", "(ILjava/lang/String;Ljava/lang/String;)V", site_natives::write_log},
+       {"dedicateThread", "(Ljava/lang/String;)V", site_natives::dedicate},
        {"errorPage", "(ILjava/lang/String;)[B", site_natives::error_page},
        {"canonicalPath", kText, site_natives::canonical_path},
        {"encodePath", kText, site_natives::encode_path},

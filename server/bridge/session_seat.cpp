@@ -5,10 +5,11 @@
 
 #include "server/bridge/handle_table.h"
 #include "server/bridge/packer.h"
-#include "server/bridge/session_ledger.h"
 #include "server/core/calls.h"
 #include "server/core/values.h"
 #include "server/log/log.h"
+#include "server/redis/client.h"
+#include "server/sessions/ledger.h"
 
 namespace cattery::bridge {
 
@@ -30,7 +31,7 @@ struct SessionSeat::State {
 
   const std::string app;
   const int generation;
-  const std::shared_ptr<SessionLedger> ledger;
+  const std::shared_ptr<sessions::Ledger> ledger;
   std::mutex mutex;
   std::set<std::pair<std::string, std::string>> warned;
 };
@@ -85,7 +86,11 @@ auto at_seat(JNIEnv* env, jlong id, Body body) {
   return core::guarded(env, [&] {
     const auto seat = seats().find(id);
     if (!seat) throw std::logic_error("This generation of the app has stopped");
-    return body(*seat);
+    try {
+      return body(*seat);
+    } catch (const redis::Unavailable&) {
+      throw core::Raise("cattery/servlet/StoreDown", "The session store is unavailable. Try later");
+    }
   });
 }
 
@@ -132,18 +137,24 @@ void gather(JNIEnv* env, jclass, jlong seat, jlong key) {
 // As Java's SessionLink packs them.
 void merge(JNIEnv* env, jclass, jlong seat, jlong key, jbyteArray packed) {
   at_seat(env, seat, [&](Seat& at) {
-    std::vector<SessionLedger::Change> changes;
+    std::vector<sessions::Ledger::Change> changes;
     for (Unpacker in(env, packed); in.has_more();) {
       const auto bundle = std::make_shared<const std::string>(in.text());
       for (int count = in.int32(); count > 0; --count) {
         changes.push_back({in.text(),
-                           static_cast<SessionLedger::Cause>(in.int32()),
+                           static_cast<sessions::Ledger::Cause>(in.int32()),
                            {in.text(), bundle->empty() ? nullptr : bundle}});
       }
     }
     for (const std::string& name : at.ledger->merge(at.generation, key, changes)) {
-      at.warn(name, "was changed by two generations at once, and has the value from",
-              "Requests that run across a swap can keep their changes in separate attributes.");
+      if (at.ledger->is_shared()) {
+        at.warn(name, "was changed in two places at once, and has the value from this server's",
+                "Have the balancer keep each session on one server, or have requests that run at "
+                "once keep their changes in separate attributes.");
+      } else {
+        at.warn(name, "was changed by two generations at once, and has the value from",
+                "Requests that run across a swap can keep their changes in separate attributes.");
+      }
     }
   });
 }
@@ -159,7 +170,7 @@ jbyteArray pull(JNIEnv* env, jclass, jlong seat, jlong key) {
   return at_seat(env, seat, [&](Seat& at) -> jbyteArray {
     const auto news = at.ledger->pull(at.generation, key);
     if (!news) return nullptr;
-    const SessionState& state = news->state;
+    const sessions::State& state = news->state;
     std::map<Bundle, std::vector<std::string>> groups;
     for (const auto& [name, value] : state.attributes) groups[value.bundle].push_back(name);
     Packer packer;
@@ -168,8 +179,8 @@ jbyteArray pull(JNIEnv* env, jclass, jlong seat, jlong key) {
       packer.text(bundle ? std::string_view(*bundle) : "");
       packer.int32(static_cast<std::int32_t>(names.size()));
       for (const std::string& name : names) {
-        const auto cause =
-            news->changed.contains(name) ? news->changed.at(name) : SessionLedger::Cause::company;
+        const auto cause = news->changed.contains(name) ? news->changed.at(name)
+                                                        : sessions::Ledger::Cause::company;
         packer.text(name).int32(static_cast<std::int32_t>(cause));
         packer.text(state.attributes.at(name).bytes);
       }
@@ -197,7 +208,7 @@ jboolean has_expired(JNIEnv* env, jclass, jlong seat, jlong key) {
 jbyteArray due(JNIEnv* env, jclass, jlong seat, jboolean all) {
   return at_seat(env, seat, [&](Seat& at) {
     Packer packer;
-    for (const SessionLedger::Key key : at.ledger->due(at.generation, all)) packer.int64(key);
+    for (const sessions::Ledger::Key key : at.ledger->due(at.generation, all)) packer.int64(key);
     return packer.to_java(env).release();
   });
 }
@@ -275,7 +286,7 @@ void SessionSeat::join(JNIEnv* env, jobject application) const {
     JNIEnv* caller = core::attach();
     call(caller, *sessions, sessions_methods.offer, core::to_java_string(caller, id).get());
   };
-  const auto lend = [sessions](SessionLedger::Key key) {
+  const auto lend = [sessions](sessions::Ledger::Key key) {
     call(core::attach(), *sessions, sessions_methods.lend, static_cast<jlong>(key));
   };
   state_->ledger->join(state_->generation, {offer, lend});

@@ -9,7 +9,7 @@
 
 namespace cattery::bridge {
 
-// One generation's place at its app's SessionLedger, and the natives through which its Java side
+// One generation's place at its app's sessions::Ledger, and the natives through which its Java side
 // reaches that.
 class SessionSeat {
  public:

@@ -11,6 +11,7 @@
 
 #include "server/cli/check.h"
 #include "server/cli/hash_password.h"
+#include "server/cli/help.h"
 #include "server/cli/inspect.h"
 #include "server/cli/loading_commands.h"
 #include "server/cli/outline.h"
@@ -157,6 +158,7 @@ int execute(int argc, char** argv) {
   add_patch(remote);
   add_inspect(program, outcome.as_json);
   add_hash_password(program);
+  add_help_texts(program);
   CLI::App* writer =
       program.add_subcommand(deploy::ClassArchive::kCommand)->group("")->prefix_command();
   writer->callback([writer] { deploy::ClassArchive::write(writer->remaining()); });

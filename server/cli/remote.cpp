@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "server/admin/token.h"
+#include "server/cli/progress.h"
 #include "server/deploy/files.h"
 #include "server/deploy/home.h"
 #include "server/http/client.h"
@@ -66,6 +67,8 @@ boost::json::value Remote::call(const std::string& method, std::vector<std::stri
                                 const std::filesystem::path& body) const {
   http::ClientRequest request = request_to(*this, method, std::move(path));
   request.body = body;
+  Progress progress;
+  request.on_progress = [&](std::uint64_t sent, std::uint64_t size) { progress.show(sent, size); };
   return answer_in(http::fetch(request), request);
 }
 

@@ -10,6 +10,7 @@
 #include "server/deploy/files.h"
 #include "server/http/server.h"
 #include "server/log/log.h"
+#include "server/log/rotated_file.h"
 #include "server/unload/native_memory.h"
 #include "server/unload/repairs.h"
 
@@ -82,9 +83,21 @@ std::chrono::milliseconds longest(const config::Config& config,
 [[noreturn]] void serve(const deploy::Home& home) {
   unload::configure_allocator(usable_cores());
   const config::Config config = config::load(home.root, unload::repair_names());
+  if (config.log.format == config::LogFormat::json) log::use_json();
   const http::OpenFile claim = deploy::claim(home);
   const std::string token = admin::provide_token(home.token_file());
-  http::Server apps(app_server_options(config.http, config.https));
+  http::ServerOptions options = app_server_options(config.http, config.https);
+  std::optional<log::RotatedFile> access_log;
+  if (config.log.access) {
+    try {
+      access_log.emplace(home.access_log(), config.log.access_size, config.log.access_files);
+    } catch (const std::runtime_error& error) {
+      throw std::runtime_error(
+          fmt::format("{}. Make it writable, or set log.access to false.", error.what()));
+    }
+    options.access_log = [&](std::string_view line) { access_log->append(line); };
+  }
+  http::Server apps(options);
   http::Server admin(admin_server_options(config.admin, config.https));
   deploy::replace_with_text(home.url_file(), admin.url() + "\n");
 
@@ -96,7 +109,7 @@ std::chrono::milliseconds longest(const config::Config& config,
   auto& reaper = *new unload::Reaper(config.unload, home.work() / "heap");
   auto& services = *new deploy::Services{home, config, host, reaper, archive};
   auto& deployer = *new deploy::Deployer(services);
-  auto& api = *new admin::Api(services, deployer, token);
+  auto& api = *new admin::Api(services, deployer, token, own_jars());
   apps.serve([&](std::shared_ptr<http::Exchange> exchange) {
     services.routes.serve(std::move(exchange));
   });
@@ -117,6 +130,7 @@ std::chrono::milliseconds longest(const config::Config& config,
   apps.drain(std::chrono::steady_clock::now() + drain);
   deployer.shut_down(drain + longest(config, &config::Deploy::stop_timeout));
   admin.drain(std::chrono::steady_clock::now() + kForLastAdminReplies);
+  if (access_log) access_log->flush();
   log::info("Stopped.");
   host.exit(0);
 }

@@ -80,6 +80,21 @@ void read_section(const Setting& section, Unload& unload) {
   });
 }
 
+void read_section(const Setting& section, Log& log) {
+  const auto file_count = [](const Setting& setting) {
+    const std::size_t count = parse::count(setting);
+    if (count > 1000) setting.fail("at most 1000 files are kept. Raise access_size instead.");
+    return count;
+  };
+  section.read({
+      {"format", log.format, parse::one_of<LogFormat>({"text", "json"})},
+      {"app_output", log.app_output, parse::flag},
+      {"access", log.access, parse::flag},
+      {"access_size", log.access_size, parse::large_size},
+      {"access_files", log.access_files, file_count},
+  });
+}
+
 void read_section(const Setting& section, Servlets& servlets) {
   section.read({
       {"default_encoding", servlets.default_encoding, parse::nullable(parse::text)},
@@ -107,18 +122,9 @@ Key section_key(std::string_view name, Section& section, const Context&... conte
           }};
 }
 
-std::string checked_app_name(const Setting& place, const std::string& name) {
-  if (name.empty() || name.ends_with(".war") || name.find('/') != std::string::npos ||
-      name.find("##") != std::string::npos) {
-    place.fail(R"(not an app's name. Write "shop" for shop.war, "ROOT" for /, "a#b" for /a/b.)");
-  }
-  return name;
-}
-
 void read_apps(const Setting& section, Config& config, const Names& repairs) {
   for (const Setting& entry : section.entries()) {
-    AppSettings& app = config.apps[checked_app_name(entry, entry.key())] = config.defaults;
-    const auto app_name = [](const Setting& item) { return checked_app_name(item, item.text()); };
+    AppSettings& app = config.apps[parse::app_name_of_key(entry)] = config.defaults;
     entry.read({
         section_key("loader", app.loader),
         section_key("deploy", app.deploy, repairs),
@@ -127,7 +133,7 @@ void read_apps(const Setting& section, Config& config, const Names& repairs) {
         section_key("security", app.security),
         section_key("naming", app.naming, Scope::app),
         {"source", app.source, parse::nullable(parse::path)},
-        {"after", app.after, parse::list_of(app_name)},
+        {"after", app.after, parse::list_of(parse::app_name)},
         {"parameters", app.parameters, parse::map_of(parse::text_or_empty)},
     });
   }
@@ -163,6 +169,8 @@ Config load(const std::filesystem::path& home, const Names& repairs) {
           section_key("loader", config.defaults.loader),
           section_key("deploy", config.defaults.deploy, repairs),
           section_key("unload", config.unload),
+          section_key("log", config.log),
+          section_key("sessions", config.sessions),
           section_key("servlets", config.defaults.servlets),
           section_key("limits", config.defaults.limits),
           section_key("security", config.defaults.security),

@@ -119,6 +119,37 @@ struct Unload {
   bool operator==(const Unload&) const = default;
 };
 
+enum class LogFormat { text, json };
+
+struct Log {
+  LogFormat format = LogFormat::text;
+  bool app_output = true;  // Whether System.out and System.err lead into the server's log.
+  bool access = true;
+  std::uint64_t access_size = 100 << 20;
+  std::size_t access_files = 10;  // The full ones that are kept.
+
+  bool operator==(const Log&) const = default;
+};
+
+struct Redis {
+  std::string host;
+  std::uint16_t port = 6379;
+  int database = 0;
+  std::string username;
+  std::string password;
+
+  bool operator==(const Redis&) const = default;
+};
+
+struct Sessions {
+  std::optional<Redis> redis;  // Without it, sessions are in memory.
+  std::string prefix = "cattery:";
+  std::chrono::milliseconds timeout = std::chrono::seconds(2);
+  std::vector<std::string> in_memory;  // The apps that do without Redis.
+
+  bool operator==(const Sessions&) const = default;
+};
+
 struct Servlets {
   // Of requests and responses, where the app names none. With none, ISO-8859-1 applies unnamed.
   std::optional<std::string> default_encoding = "UTF-8";
@@ -161,6 +192,8 @@ struct Config {
   Admin admin;
   Core core;
   Unload unload;
+  Log log;
+  Sessions sessions;
   Naming naming;  // What all apps share.
   AppSettings defaults;
   std::map<std::string, AppSettings, std::less<>> apps;  // Each already laid over the defaults.

@@ -48,6 +48,14 @@ std::optional<Number> whole_number(std::string_view text) {
   return error == std::errc() && end == text.end() ? std::optional(value) : std::nullopt;
 }
 
+std::string checked_app_name(const Setting& place, const std::string& name) {
+  if (name.empty() || name.ends_with(".war") || name.find('/') != std::string::npos ||
+      name.find("##") != std::string::npos) {
+    place.fail(R"(not an app's name. Write "shop" for shop.war, "ROOT" for /, "a#b" for /a/b.)");
+  }
+  return name;
+}
+
 std::size_t count_from(int least, const Setting& setting) {
   auto value = whole_number<int>(setting.text());
   if (!value || *value < least) {
@@ -122,6 +130,10 @@ std::chrono::milliseconds positive_duration(const Setting& setting) {
 }
 
 std::filesystem::path path(const Setting& setting) { return from_home(setting, setting.text()); }
+
+std::string app_name(const Setting& setting) { return checked_app_name(setting, setting.text()); }
+
+std::string app_name_of_key(const Setting& entry) { return checked_app_name(entry, entry.key()); }
 
 std::string package(const Setting& setting) {
   std::string name = setting.text();

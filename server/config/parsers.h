@@ -24,6 +24,8 @@ std::uint64_t large_size(const Setting& setting);
 std::chrono::milliseconds duration(const Setting& setting);
 std::chrono::milliseconds positive_duration(const Setting& setting);
 std::filesystem::path path(const Setting& setting);
+std::string app_name(const Setting& setting);
+std::string app_name_of_key(const Setting& entry);
 std::string package(const Setting& setting);
 std::string jvm_option(const Setting& setting);
 std::string agent(const Setting& setting);

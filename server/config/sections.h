@@ -10,6 +10,7 @@ void read_section(const Setting& section, Http& http);
 void read_section(const Setting& section, Https& https);
 void read_section(const Setting& section, Admin& admin);
 void read_section(const Setting& section, Security& security);
+void read_section(const Setting& section, Sessions& sessions);
 
 enum class Scope { shared, app };
 void read_section(const Setting& section, Naming& naming, Scope scope);

@@ -50,11 +50,13 @@ App::App(Services& services, const std::string& name)
 
 std::optional<AppStatus> App::status() const {
   const std::lock_guard lock(status_mutex_);
-  return status_;
+  std::optional<AppStatus> status = status_;
+  if (status) status->traffic = runner_.traffic();
+  return status;
 }
 
 std::shared_ptr<bridge::HostedApp> App::hosted() const {
-  if (auto serving = runner_.hosted()) return serving;
+  if (auto serving = hosted_if_any()) return serving;
   throw Failure(Failure::Kind::wrong_state,
                 fmt::format("{} is not serving. Start it, or wait until it has started.", name_));
 }

@@ -27,6 +27,7 @@ class App {
   // The generation that serves, which may be retired at any moment. It waits for no turn. Throws
   // Failure if there is none.
   std::shared_ptr<bridge::HostedApp> hosted() const;
+  std::shared_ptr<bridge::HostedApp> hosted_if_any() const { return runner_.hosted(); }
 
   // Those that webapps/ has, the latest first. An entry without one counts as "".
   std::vector<std::string> versions() const;

@@ -29,6 +29,8 @@ class Deployer {
 
   // By name.
   std::vector<AppStatus> list() const;
+  // Every app that has been asked for, deployed or not, by name.
+  std::vector<App*> all() const;
 
   // The app of that name, which may end in a version, deployed or not. Throws Failure for a bad
   // name.
@@ -45,7 +47,6 @@ class Deployer {
  private:
   void resume_in_order(const std::set<std::string>& names);
   void source_changed(const std::string& name);
-  std::vector<App*> all() const;
 
   Services& services_;
   mutable std::mutex mutex_;

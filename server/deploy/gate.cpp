@@ -5,6 +5,7 @@
 namespace cattery::deploy {
 
 void Gate::enter(std::shared_ptr<http::Exchange> exchange) {
+  exchange->count_in(traffic_);
   std::unique_lock lock(mutex_);
   if (holding_ && held_.size() < most_held_) return held_.push_back(std::move(exchange));
   const bool overflow = holding_;

@@ -8,6 +8,7 @@
 #include "server/bridge/host.h"
 #include "server/deploy/address_guard.h"
 #include "server/http/exchange.h"
+#include "server/http/traffic.h"
 
 namespace cattery::deploy {
 
@@ -30,6 +31,7 @@ class Gate {
 
   // The app that requests go to, or null.
   std::shared_ptr<bridge::HostedApp> app() const;
+  http::Traffic::Counts traffic() const { return traffic_.counts(); }
 
   // Requests go to `lease` from now on, the held ones too. With none, they get 404.
   void lead_to(Lease lease);
@@ -40,6 +42,7 @@ class Gate {
 
  private:
   const std::size_t most_held_;
+  http::Traffic traffic_;
   mutable std::mutex mutex_;
   Lease lease_;
   bool holding_ = false;

@@ -32,7 +32,7 @@ double in_seconds(std::chrono::milliseconds time) {
 
 Generation::Generation(Services& services, const std::string& app, int number,
                        const fs::path& release, Setup setup,
-                       std::shared_ptr<bridge::SessionLedger> sessions)
+                       std::shared_ptr<sessions::Ledger> sessions)
     : services_(services),
       name_(app),
       setup_(std::move(setup)),
@@ -49,7 +49,7 @@ Generation::Generation(Services& services, const std::string& app, int number,
 
 Generation::~Generation() { discard_tree(folder_); }
 
-void Generation::stage(const fs::path& release, std::shared_ptr<bridge::SessionLedger> sessions) {
+void Generation::stage(const fs::path& release, std::shared_ptr<sessions::Ledger> sessions) {
   bridge::AppPlan plan;
   plan.name = name_;
   plan.context_path = context_path_of(name_);
@@ -115,8 +115,10 @@ void Generation::drain(Successor successor) {
   links_.reset();
   if (drained_.valid()) app_->retire(successor != Successor::none);
   const bool is_overlapped = successor == Successor::started;
-  retired_ = services_.reaper.begin_draining(name_, report_.generation, setup_.settings.deploy,
-                                             is_overlapped);
+  unload::Retired shown{name_, report_.generation, report_.version};
+  if (drained_.valid()) shown.started_at = report_.at;
+  retired_ =
+      services_.reaper.begin_draining(std::move(shown), setup_.settings.deploy, is_overlapped);
   const std::chrono::milliseconds timeout = setup_.settings.deploy.drain_timeout;
   if (drained_.valid() && !services_.closing && !core::done_within(drained_, timeout)) {
     log::warning("{}: generation {} still has requests after {} s. They are cut off.", name_,

@@ -25,7 +25,7 @@ class Generation {
   // std::runtime_error.
   Generation(Services& services, const std::string& app, int number,
              const std::filesystem::path& release, Setup setup,
-             std::shared_ptr<bridge::SessionLedger> sessions);
+             std::shared_ptr<sessions::Ledger> sessions);
   ~Generation();
 
   // Throws std::runtime_error, or Failure if it times out or the server closes. The later steps are
@@ -50,7 +50,7 @@ class Generation {
   Patches& patches() { return *patches_; }
 
  private:
-  void stage(const std::filesystem::path& release, std::shared_ptr<bridge::SessionLedger> sessions);
+  void stage(const std::filesystem::path& release, std::shared_ptr<sessions::Ledger> sessions);
   bool is_in_app() const;
 
   Services& services_;

@@ -18,6 +18,7 @@ struct Home {
     return contexts() / (app + ".xml");
   }
   std::filesystem::path webapps() const { return root / "webapps"; }
+  std::filesystem::path access_log() const { return root / "logs/access.log"; }
   std::filesystem::path work() const { return root / "work"; }
   std::filesystem::path token_file() const { return work() / "admin.token"; }
   std::filesystem::path url_file() const { return work() / "admin.url"; }

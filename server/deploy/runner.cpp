@@ -4,6 +4,7 @@
 #include "server/deploy/app_name.h"
 #include "server/deploy/session_file.h"
 #include "server/log/log.h"
+#include "server/sessions/shared_ledger.h"
 
 namespace cattery::deploy {
 namespace {
@@ -18,7 +19,7 @@ Runner::Runner(Services& services, std::string app)
     : services_(services),
       name_(std::move(app)),
       gate_(services.config.http.workers + services.config.http.queue),
-      sessions_(std::make_shared<bridge::SessionLedger>()),
+      sessions_(new_ledger()),
       session_file_(services.home.kept() / name_ / "sessions.json") {}
 
 void Runner::replace(const std::filesystem::path& release, const Setup& setup,
@@ -107,7 +108,11 @@ void Runner::withdraw() {
   sessions_->discard();
   retire_serving();
   await_stops();
-  sessions_ = std::make_shared<bridge::SessionLedger>();
+  sessions_ = new_ledger();
+}
+
+std::shared_ptr<sessions::Ledger> Runner::new_ledger() const {
+  return sessions::make_ledger(name_, services_.config.sessions, services_.redis.get());
 }
 
 void Runner::retire(std::shared_ptr<Generation> generation, Successor successor) {

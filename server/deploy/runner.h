@@ -21,6 +21,8 @@ class Runner {
   Generation* serving() const { return serving_.get(); }
   // The same, but any thread may ask.
   std::shared_ptr<bridge::HostedApp> hosted() const { return gate_.app(); }
+  // Of all its generations. Any thread may ask.
+  http::Traffic::Counts traffic() const { return gate_.traffic(); }
 
   // Starts `release` and, once `commit` has returned, gives it the requests. If either throws, so
   // does this, and the release that was serving still is.
@@ -40,13 +42,14 @@ class Runner {
   void stop_then_start(const std::shared_ptr<Generation>& next,
                        const std::function<void()>& commit);
   void retire(std::shared_ptr<Generation> generation, Successor successor = Successor::none);
+  std::shared_ptr<sessions::Ledger> new_ledger() const;
   void retire_serving();
   void await_stops();
 
   Services& services_;
   const std::string name_;
   Gate gate_;
-  std::shared_ptr<bridge::SessionLedger> sessions_;
+  std::shared_ptr<sessions::Ledger> sessions_;
   const std::filesystem::path session_file_;
   int last_generation_ = 0;
   std::shared_ptr<Generation> serving_;

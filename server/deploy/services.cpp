@@ -4,6 +4,11 @@
 
 namespace cattery::deploy {
 
+std::unique_ptr<redis::Client> connect_redis(const config::Sessions& settings) {
+  if (!settings.redis) return nullptr;
+  return std::make_unique<redis::Client>(*settings.redis, settings.timeout);
+}
+
 descriptor::Surroundings Services::surroundings(const config::Loader& settings) {
   descriptor::Surroundings result = host.surroundings(settings);
   result.property = [system_property = result.property](const std::string& name) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <memory>
 
 #include "server/bridge/host.h"
 #include "server/deploy/home.h"
@@ -8,9 +9,12 @@
 #include "server/deploy/places.h"
 #include "server/deploy/routes.h"
 #include "server/deploy/upkeep.h"
+#include "server/redis/client.h"
 #include "server/unload/reaper.h"
 
 namespace cattery::deploy {
+
+std::unique_ptr<redis::Client> connect_redis(const config::Sessions& settings);
 
 // What all apps share. It lasts until the process ends.
 struct Services {
@@ -25,6 +29,7 @@ struct Services {
   JarStore jars{home.jars()};
   Upkeep upkeep{home, config, jars, archive};
   Routes routes{};
+  const std::unique_ptr<redis::Client> redis = connect_redis(config.sessions);  // Or null.
   Places places{home, config, surroundings(config.defaults.loader).property};
   // The server's requests have had their time to drain, and its apps are to stop.
   std::atomic<bool> closing = false;

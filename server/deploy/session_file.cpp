@@ -13,7 +13,7 @@
 namespace cattery::deploy {
 namespace {
 
-using bridge::SessionState;
+using SessionState = sessions::State;
 using Bundles = std::vector<std::shared_ptr<const std::string>>;
 
 constexpr std::int64_t kSessionFormat = 1;
@@ -97,7 +97,7 @@ fs::path set_aside(const fs::path& file) {
 
 }  // namespace
 
-void save_sessions(const std::string& app, bridge::SessionLedger& ledger, const fs::path& file) {
+void save_sessions(const std::string& app, sessions::Ledger& ledger, const fs::path& file) {
   std::vector<SessionState> sessions = ledger.take_all();
   if (sessions.empty()) return;
   try {
@@ -115,7 +115,7 @@ void save_sessions(const std::string& app, bridge::SessionLedger& ledger, const 
   }
 }
 
-void load_sessions(const std::string& app, bridge::SessionLedger& ledger, const fs::path& file) {
+void load_sessions(const std::string& app, sessions::Ledger& ledger, const fs::path& file) {
   try {
     const std::optional<std::string> text = read_text(file);
     if (!text) return;

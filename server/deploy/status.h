@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "server/http/traffic.h"
+
 namespace cattery::deploy {
 
 class Findings;
@@ -39,6 +41,7 @@ struct AppStatus {
   Start start;                   // Of the generation that serves, or last did.
   std::vector<Patched> patches;  // Of the generation that serves.
   std::string error;             // Why the last change failed, if it did.
+  http::Traffic::Counts traffic;
 };
 
 }  // namespace cattery::deploy

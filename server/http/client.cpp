@@ -79,12 +79,19 @@ struct ClientStream {
 };
 
 // A server that refuses the request may stop reading it, and has its reason waiting.
-void send_until_refused(ClientStream& stream, Backlog& message) {
+void send_until_refused(ClientStream& stream, OpenFile file, const FilePart& whole,
+                        const ClientRequest& request) {
+  Backlog message;
+  message.add(std::move(file), {whole});
   std::string piece(256 << 10, '\0');
+  std::uint64_t sent = 0;
   for (boost::system::error_code refused; !message.empty() && !refused;) {
     const std::optional<std::size_t> size = message.take(piece);
     if (!size) throw std::runtime_error("The file could not be read to its end.");
-    boost::asio::write(stream, boost::asio::buffer(piece, *size), refused);
+    sent += boost::asio::write(stream, boost::asio::buffer(piece, *size), refused);
+    if (request.on_progress && sent > whole.text.size()) {
+      request.on_progress(sent - whole.text.size(), whole.length);
+    }
   }
 }
 
@@ -122,9 +129,7 @@ ClientResponse fetch(const ClientRequest& request) {
                                                       : is_secure    ? "443"
                                                                      : "80"));
     if (is_secure) stream.tls.emplace(secured(stream.socket, url));
-    Backlog unsent;
-    unsent.add(std::move(body), {std::move(message)});
-    send_until_refused(stream, unsent);
+    send_until_refused(stream, std::move(body), message, request);
 
     beast::flat_buffer buffer;
     buffer.reserve(64 << 10);  // Or it reads 512 bytes at a time.

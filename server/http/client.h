@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <string>
@@ -16,6 +17,8 @@ struct ClientRequest {
   std::filesystem::path body;  // May be empty.
   // If set, it gets each line of a 200's body as it arrives, and returns whether to read on.
   std::function<bool(std::string_view)> on_line;
+  // If set, it hears how many of the body's bytes have been sent, after each piece.
+  std::function<void(std::uint64_t sent, std::uint64_t size)> on_progress;
 };
 
 struct ClientResponse {

@@ -16,6 +16,8 @@
 
 namespace cattery::http {
 
+class Traffic;
+
 enum class Io {
   ok,
   closed,     // The client has gone, or the exchange was finished or aborted.
@@ -99,6 +101,10 @@ class Exchange {
 
   // Keeps `thing` until the exchange is destroyed. Only the handler calls it.
   virtual void hold(std::shared_ptr<const void> thing) = 0;
+  // Has it counted in `traffic` when it is destroyed or upgraded. Only the handler calls it.
+  virtual void count_in(Traffic& traffic) = 0;
+  // For the access log.
+  virtual void name_user(std::string user) = 0;
 };
 
 // Takes each request, on its loop's thread. It must neither block nor throw.

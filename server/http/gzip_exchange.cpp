@@ -55,6 +55,8 @@ class GzipExchange final : public Exchange {
   void when_writable(Callback callback) override { plain_->when_writable(std::move(callback)); }
   void set_trailers(Fields trailers) override { plain_->set_trailers(std::move(trailers)); }
   void hold(std::shared_ptr<const void> thing) override { plain_->hold(std::move(thing)); }
+  void count_in(Traffic& traffic) override { plain_->count_in(traffic); }
+  void name_user(std::string user) override { plain_->name_user(std::move(user)); }
 
   bool upgrade(const Fields& fields) override {
     const std::lock_guard lock(mutex_);

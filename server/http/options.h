@@ -4,8 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace cattery::http {
@@ -52,6 +54,8 @@ struct ServerOptions {
   std::optional<std::uint16_t> redirect_port{};  // By default, the port of `https`.
   std::optional<GzipOptions> gzip{};
   ProxyOptions proxies{};
+  // If set, it gets a line in the combined format for each request. It must not block.
+  std::function<void(std::string_view line)> access_log{};
 };
 
 }  // namespace cattery::http

@@ -1,7 +1,9 @@
 #include "server/http/wire_exchange.h"
 
+#include "server/http/access_line.h"
 #include "server/http/error_page.h"
 #include "server/http/gzip_exchange.h"
+#include "server/http/traffic.h"
 
 namespace cattery::http {
 
@@ -87,6 +89,32 @@ void WireExchange::set_trailers(Fields trailers) {
   response_trailers_ = std::move(trailers);
 }
 
+void WireExchange::abort() {
+  const auto lock = connection_->lock();
+  break_off();
+}
+
+void WireExchange::break_off() {
+  if (finished_) return;
+  broke_off_ = broke_off_ || !failure();
+  cut();
+}
+
+void WireExchange::name_user(std::string user) {
+  const auto lock = connection_->lock();
+  user_ = std::move(user);
+}
+
+void WireExchange::account() {
+  constexpr int kClientLeft = 499;  // As nginx has it.
+  if (std::exchange(is_accounted_, true)) return;
+  const int status = head_sent_ ? response_.status : broke_off_ ? 500 : kClientLeft;
+  if (traffic_) traffic_->add(status, broke_off_, std::chrono::steady_clock::now() - began_);
+  if (const auto& log = connection_->site().options.access_log) {
+    log(access_line({request_, peer(), began_at_, status, body_size_, user_}));
+  }
+}
+
 bool WireExchange::commit_head(std::optional<std::uint64_t> whole_size) {
   if (std::exchange(head_sent_, true)) return false;
   const bool to_head = request_.method == "HEAD";
@@ -107,18 +135,22 @@ bool WireExchange::commit_head(std::optional<std::uint64_t> whole_size) {
 }
 
 std::string_view WireExchange::admit(std::string_view data) {
-  if (body_ == Body::open_ended) return data;
-  data = data.substr(0, body_left_);
-  body_left_ -= data.size();
+  if (body_ != Body::open_ended) {
+    data = data.substr(0, body_left_);
+    body_left_ -= data.size();
+  }
+  body_size_ += data.size();
   return data;
 }
 
 bool WireExchange::admit(std::vector<FilePart>& parts) {
   if (body_ == Body::none) parts.clear();
-  if (body_ != Body::counted) return true;
   const std::uint64_t size = size_of(parts);
-  if (size > body_left_) return false;
-  body_left_ -= size;
+  if (body_ == Body::counted) {
+    if (size > body_left_) return false;
+    body_left_ -= size;
+  }
+  body_size_ += size;
   return true;
 }
 

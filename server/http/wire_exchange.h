@@ -1,5 +1,7 @@
 #pragma once
 
+#include <chrono>
+#include <ctime>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -31,11 +33,15 @@ class WireExchange : public Exchange,
   using Exchange::finish;
   void set_trailers(Fields trailers) final;
   void hold(std::shared_ptr<const void> thing) final { held_.push_back(std::move(thing)); }
+  void abort() final;
+  void count_in(Traffic& traffic) final { traffic_ = &traffic; }
+  void name_user(std::string user) final;
 
  protected:
   enum class Body { none, counted, open_ended };
 
   WireExchange(std::shared_ptr<Connection> connection, RequestHead head);
+  ~WireExchange() override { account(); }
 
   // Everything below needs the lock.
 
@@ -45,6 +51,13 @@ class WireExchange : public Exchange,
   virtual Io send_interim(int status, const Fields& fields) = 0;
   // With the head, the first time. Never waits.
   virtual Io send(std::string_view data, bool last) = 0;
+  // Shows the client that the response has failed.
+  virtual void cut() = 0;
+
+  // Cuts an unfinished response.
+  void break_off();
+  // Counts and logs the request, the first time.
+  void account();
 
   // Nothing while the response can go on.
   std::optional<Io> why_over() const { return finished_ ? Io::closed : failure(); }
@@ -69,6 +82,13 @@ class WireExchange : public Exchange,
   bool finished_ = false;
 
  private:
+  const std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
+  const std::time_t began_at_ = std::time(nullptr);
+  std::uint64_t body_size_ = 0;
+  bool broke_off_ = false;  // The server gave up on it while the client was still there.
+  bool is_accounted_ = false;
+  Traffic* traffic_ = nullptr;
+  std::string user_;
   std::vector<std::shared_ptr<const void>> held_;
 };
 

@@ -3,22 +3,49 @@
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 
+#include <atomic>
+#include <boost/json/serialize.hpp>
+#include <boost/json/value.hpp>
+#include <boost/locale/encoding_utf.hpp>
 #include <string>
 
 namespace cattery::log {
 namespace {
 
+constexpr const char* kTextPattern = "%Y-%m-%d %H:%M:%S.%e %-7l %v";
+// The message brings the other members, and the closing brace.
+constexpr const char* kJsonPattern = R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l",%v)";
+
+std::atomic<bool> is_json = false;
+
 spdlog::logger& logger() {
   // Never destroyed: the JVM's threads may log while the process exits.
   static auto* const instance = [] {
     auto* made = new spdlog::logger("", std::make_shared<spdlog::sinks::stderr_sink_mt>());
-    made->set_pattern("%Y-%m-%d %H:%M:%S.%e %-7l %v");
+    made->set_pattern(kTextPattern);
     return made;
   }();
   return *instance;
 }
 
+std::string json_members(std::string_view message, const Author& author) {
+  boost::json::object entry;
+  if (!author.app.empty()) entry["app"] = valid_utf8(author.app);
+  if (!author.stream.empty()) entry["stream"] = author.stream;
+  entry["message"] = valid_utf8(message);
+  return boost::json::serialize(entry).substr(1);
+}
+
 }  // namespace
+
+std::string valid_utf8(std::string_view text) {
+  return boost::locale::conv::utf_to_utf<char>(text.data(), text.data() + text.size());
+}
+
+void use_json() {
+  logger().set_pattern(kJsonPattern, spdlog::pattern_time_type::utc);
+  is_json = true;
+}
 
 std::string printable(std::string_view text, std::string_view line_break) {
   std::string shown;
@@ -37,11 +64,13 @@ std::string printable(std::string_view text, std::string_view line_break) {
   return shown;
 }
 
-void write(Level level, std::string_view message) {
+void write(Level level, std::string_view message, const Author& author) {
   static constexpr spdlog::level::level_enum kLevels[] = {spdlog::level::info, spdlog::level::warn,
                                                           spdlog::level::err};
   while (message.ends_with('\n')) message.remove_suffix(1);
-  logger().log(kLevels[static_cast<int>(level)], printable(message, "\n  "));
+  const std::string name = author.app.empty() ? "" : printable(author.app, " ") + ": ";
+  logger().log(kLevels[static_cast<int>(level)],
+               is_json ? json_members(message, author) : name + printable(message, "\n  "));
 }
 
 }  // namespace cattery::log

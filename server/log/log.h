@@ -14,9 +14,20 @@ enum class Level { info, warning, error };
 // Escapes the control characters other than tabs, and writes each line's end as `line_break`.
 std::string printable(std::string_view text, std::string_view line_break = "\n");
 
+// Without what is not UTF-8.
+std::string valid_utf8(std::string_view text);
+
+// From now on each entry is one line of JSON.
+void use_json();
+
+struct Author {
+  std::string_view app{};
+  std::string_view stream{};  // "stdout" or "stderr", if it was printed there.
+};
+
 // Writes one entry. Its later lines are indented and other control characters are escaped, so text
 // from a user or an app cannot pass for an entry of its own.
-void write(Level level, std::string_view message);
+void write(Level level, std::string_view message, const Author& author = {});
 
 template <typename... Args>
 void info(fmt::format_string<Args...> format, Args&&... args) {

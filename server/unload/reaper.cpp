@@ -60,6 +60,9 @@ struct Reaper::Entry {
   bool is_stopped() const { return shown.state == State::stopped; }
   bool is_outstanding() const { return is_stopped() || shown.state == State::leaked; }
   bool is_unloaded() const { return shown.state == State::unloaded; }
+  void count_in(std::map<std::string, Tally>& tallies) const {
+    ++tallies[shown.app].at(static_cast<std::size_t>(shown.state));
+  }
 };
 
 Reaper::Reaper(const config::Unload& settings, std::filesystem::path dump_folder)
@@ -70,17 +73,18 @@ Reaper::Reaper(const config::Unload& settings, std::filesystem::path dump_folder
 
 Reaper::~Reaper() = default;
 
-Reaper::Ticket Reaper::begin_draining(const std::string& app, int generation,
-                                      const config::Deploy& settings, bool was_overlapped) {
+Reaper::Ticket Reaper::begin_draining(Retired generation, const config::Deploy& settings,
+                                      bool was_overlapped) {
   auto ticket = std::make_shared<Entry>();
-  ticket->shown.app = app;
-  ticket->shown.generation = generation;
+  ticket->shown = std::move(generation);
   ticket->skipped_repairs = settings.skip_repairs;
   ticket->was_overlapped = was_overlapped;
 
   const std::lock_guard lock(mutex_);
   if (std::cmp_greater(std::ranges::count_if(entries_, &Entry::is_unloaded), kUnloadedToList)) {
-    entries_.erase(std::ranges::find_if(entries_, &Entry::is_unloaded));
+    const auto oldest = std::ranges::find_if(entries_, &Entry::is_unloaded);
+    (*oldest)->count_in(forgotten_);
+    entries_.erase(oldest);
   }
   return entries_.emplace_back(std::move(ticket));
 }
@@ -113,6 +117,14 @@ std::vector<Retired> Reaper::list() {
   std::vector<Retired> shown;
   for (const Ticket& ticket : entries_) shown.push_back(ticket->shown);
   return shown;
+}
+
+std::map<std::string, Reaper::Tally> Reaper::tallies() {
+  note_collected();
+  const std::lock_guard lock(mutex_);
+  std::map<std::string, Tally> all = forgotten_;
+  for (const Ticket& ticket : entries_) ticket->count_in(all);
+  return all;
 }
 
 std::vector<Retired> Reaper::collect() {

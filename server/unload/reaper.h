@@ -1,10 +1,12 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <filesystem>
 #include <list>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <span>
@@ -33,8 +35,7 @@ class Reaper {
   ~Reaper();
 
   // A generation's steps, in their order. `was_overlapped` is as in Remains.
-  Ticket begin_draining(const std::string& app, int generation, const config::Deploy& settings,
-                        bool was_overlapped);
+  Ticket begin_draining(Retired generation, const config::Deploy& settings, bool was_overlapped);
   void begin_stopping(const Ticket& ticket);
   // Releases what pins the loader, which may be null. Returns within a bounded time.
   void repair(const Ticket& ticket, const Loader& loader);
@@ -42,6 +43,9 @@ class Reaper {
 
   // Oldest first.
   std::vector<Retired> list();
+  // For each app, how many generations are in each State, with those that list() has forgotten.
+  using Tally = std::array<std::size_t, 4>;
+  std::map<std::string, Tally> tallies();
   // Settles what has stopped or is about to, looks at the leaks again, then lists.
   std::vector<Retired> collect();
 
@@ -69,6 +73,7 @@ class Reaper {
   std::mutex mutex_;
   std::condition_variable changed_;
   std::list<Ticket> entries_;
+  std::map<std::string, Tally> forgotten_;
 };
 
 }  // namespace cattery::unload

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <chrono>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,11 +26,14 @@ struct Mend {
 struct Retired {
   std::string app;
   int generation = 0;
+  std::string version{};
+  std::optional<std::chrono::system_clock::time_point> started_at{};  // Nothing if it never served.
+  std::chrono::system_clock::time_point retired_at = std::chrono::system_clock::now();
   State state = State::draining;
-  std::vector<Mend> repairs;
+  std::vector<Mend> repairs{};
   // A leak has one of these: the steps from a root to its loader, or why they are not known.
-  std::vector<std::string> path;
-  std::string why_no_path;
+  std::vector<std::string> path{};
+  std::string why_no_path{};
 };
 
 }  // namespace cattery::unload

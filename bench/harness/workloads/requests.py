@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from .. import client, process, wars
 from .. import results as r
-from ..cattery import Cattery
+from ..cattery import Cattery, LoggingCattery
 from ..client import Probe
 from ..embedded import Jetty, Undertow
 from ..fleet import fleet, settle
@@ -32,7 +32,7 @@ def serving(settings: Settings, names: list[str]) -> Iterator[list[Server]]:
     apps = {"bench": wars.with_static_file(settings.scratch / "bench.war")}
     if "spring" in names:
         apps["spring"] = wars.SPRING
-    kinds: list[type[Server]] = [Cattery, Tomcat, Jetty, Undertow]
+    kinds: list[type[Server]] = [Cattery, LoggingCattery, Tomcat, Jetty, Undertow]
     if "static" in names:
         kinds.append(Nginx)
     with fleet(settings, "requests", kinds, apps) as servers:
@@ -64,6 +64,7 @@ def _cost(server: Server, path: str, seconds: int) -> dict[str, float]:
     cpu, compiling = server.cpu_seconds(), process.compiler_seconds(server.pid)
     stolen = process.stolen_seconds()
     load = client.load(server.port, path, server.settings.connections, seconds)
+    server.scrape()
     cpu = server.cpu_seconds() - cpu
     compiling = max(0, process.compiler_seconds(server.pid) - compiling)
     return {

@@ -17,7 +17,7 @@ Http1Exchange::Http1Exchange(std::shared_ptr<Connection> connection, Http1Sessio
 Http1Exchange::~Http1Exchange() {
   if (!head_sent_) send_error(*this, 500);
   const auto lock = connection_->lock();
-  if (!finished_) connection_->cut();
+  break_off();
   session_.exchange_ended(keep_alive_);
 }
 
@@ -85,8 +85,10 @@ bool Http1Exchange::upgrade(const Fields& fields) {
   head_sent_ = true;
   keep_alive_ = false;
   body_ = Body::open_ended;
-  const std::string head = format_head({101, fields, std::nullopt}, Persistence::unstated, false);
+  response_ = {101, fields, std::nullopt};
+  const std::string head = format_head(response_, Persistence::unstated, false);
   connection_->sent(connection_->outbox().send({head}));
+  account();
   session_.upgrade();
   return true;
 }
@@ -121,11 +123,6 @@ Io Http1Exchange::finish(OpenFile file, std::vector<FilePart> parts) {
   if (parts.empty()) parts.emplace_back();
   parts.front().text.insert(0, before);
   return end(connection_->outbox().send(std::move(file), std::move(parts)));
-}
-
-void Http1Exchange::abort() {
-  const auto lock = connection_->lock();
-  if (!finished_) connection_->cut();
 }
 
 std::string Http1Exchange::take_head(std::optional<std::uint64_t> whole_size) {

@@ -25,7 +25,6 @@ class Http1Exchange final : public WireExchange {
   Io write(std::string_view data) override;
   using WireExchange::finish;
   Io finish(OpenFile file, std::vector<FilePart> parts) override;
-  void abort() override;
 
  private:
   std::optional<Io> failure() const override;
@@ -33,6 +32,7 @@ class Http1Exchange final : public WireExchange {
   void when_backlog_gone(Callback callback) override { session_.when_sent(std::move(callback)); }
   Io send_interim(int status, const Fields& fields) override;
   Io send(std::string_view data, bool last) override;
+  void cut() override { connection_->cut(); }
 
   bool upgrade_ended() const { return finished_ && session_.upgraded(); }
   std::optional<Io> input_status();

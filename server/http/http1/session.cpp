@@ -1,5 +1,6 @@
 #include "server/http/http1/session.h"
 
+#include "server/http/access_line.h"
 #include "server/http/connection.h"
 #include "server/http/error_page.h"
 #include "server/http/http1/exchange.h"
@@ -57,6 +58,9 @@ void Http1Session::read_head(Connection::Lock& lock) {
 
 void Http1Session::refuse(const Refusal& refusal) {
   connection_.sent(connection_.outbox().send({closing_error(refusal.status, refusal.reason)}));
+  if (const auto& log = connection_.site().options.access_log) {
+    log(access_line({Request(), connection_.peer(), std::time(nullptr), refusal.status}));
+  }
   connection_.linger();
 }
 

@@ -14,7 +14,7 @@ Http2Exchange::Http2Exchange(std::shared_ptr<Connection> connection, Http2Sessio
 Http2Exchange::~Http2Exchange() {
   if (!head_sent_) send_error(*this, 500);
   const auto lock = connection_->lock();
-  if (!finished_) session_.reset(*stream_, Io::closed);
+  break_off();
   fire_callbacks();
   session_.exchange_ended(*stream_);
 }
@@ -147,9 +147,7 @@ void Http2Exchange::submit_head() {
   session_.submit_head(*stream_, list);
 }
 
-void Http2Exchange::abort() {
-  const auto lock = connection_->lock();
-  if (finished_) return;
+void Http2Exchange::cut() {
   session_.reset(*stream_, Io::closed);
   session_.send();
 }

@@ -23,7 +23,6 @@ class Http2Exchange final : public WireExchange {
   Io write(std::string_view data) override;
   Io finish(OpenFile file, std::vector<FilePart> parts) override;
   using WireExchange::finish;
-  void abort() override;
 
  private:
   std::optional<Io> failure() const override { return stream_->failure; }
@@ -31,6 +30,7 @@ class Http2Exchange final : public WireExchange {
   void when_backlog_gone(Callback callback) override;
   Io send_interim(int status, const Fields& fields) override;
   Io send(std::string_view data, bool last) override;
+  void cut() override;
 
   void wait_for_client(Connection::Lock& lock);
   // Passes on what has been added to the stream's output; with the head, if that is `due`.

@@ -1,4 +1,5 @@
 #include <boost/json/parse.hpp>
+#include <regex>
 
 #include "tests/support/probe.h"
 
@@ -17,6 +18,32 @@ class Commands : public ProbeTest {
 
   TempDir files;
 };
+
+TEST_F(Commands, ShowAnUploadsProgressOnATerminalOnly) {
+  server.start();
+  probe_war("1").write(files / "shop.war");
+  const CommandResult shown = run_program(
+      {"script", "--quiet", "--return", "--command",
+       fmt::format("'{}' deploy '{}' --home '{}'", cattery_binary(), (files / "shop.war").string(),
+                   server.home().string()),
+       files / "typescript"});
+  EXPECT_THAT(shown.out, HasSubstr("[####################] 100%  0.0 of 0.0 MB sent"));
+  EXPECT_THAT(shown.out, HasSubstr("\r\033[Kshop is serving /shop as generation 1."));
+  EXPECT_THAT(cattery({"deploy", files / "shop.war"}).err, testing::Not(HasSubstr("\r")));
+}
+
+TEST_F(Commands, EachHasHelpWithAnExample) {
+  const std::string overview = run_cattery({"--help"}).out;
+  const std::regex line("\n  ([a-z][a-z-]*) ");
+  const std::vector<std::string> names{
+      std::sregex_token_iterator(overview.begin(), overview.end(), line, 1), {}};
+  ASSERT_GT(names.size(), 10);
+  for (const std::string& name : names) {
+    const CommandResult help = run_cattery({name, "--help"});
+    EXPECT_EQ(help.exit_code, 0);
+    EXPECT_THAT(help.out, HasSubstr("For example:\n  cattery " + name));
+  }
+}
 
 TEST_F(Commands, DriveAnAppThroughItsLife) {
   server.start();

@@ -1,19 +1,15 @@
-#include <netinet/in.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include "tests/e2e/security/office.h"
+#include "tests/support/daemon.h"
 
 namespace cattery::test {
 namespace {
 
 // Debian's slapd on loopback. Only those who have logged in can read it, and it takes an empty
 // password as an anonymous bind, as Active Directory does.
-class Slapd {
+class Slapd : public Daemon {
  public:
   Slapd() {
-    write_file(folder_ / "slapd.conf", fmt::format(R"(include /etc/ldap/schema/core.schema
+    write_file(folder() / "slapd.conf", fmt::format(R"(include /etc/ldap/schema/core.schema
 modulepath /usr/lib/ldap
 moduleload back_mdb
 allow bind_anon_dn
@@ -23,33 +19,20 @@ suffix o=shop
 directory "{}"
 access to * by users read by anonymous auth
 )",
-                                                   folder_.path().string()));
-    write_file(folder_ / "entries.ldif",
+                                                   folder().string()));
+    write_file(folder() / "entries.ldif",
                "dn: o=shop\nobjectClass: organization\no: shop\n\n" + person("reader", "reader") +
                    person("clerk", "clerk") + person("guest", "guest") +
                    person("sales\\, (east)*", "sales, (east)*") +
                    "dn: cn=staff,o=shop\nobjectClass: groupOfNames\ncn: staff\n"
                    "member: cn=clerk,o=shop\nmember: cn=sales\\, (east)*,o=shop\n");
     const CommandResult added = run_program(
-        {"/usr/sbin/slapadd", "-f", folder_ / "slapd.conf", "-l", folder_ / "entries.ldif"});
+        {"/usr/sbin/slapadd", "-f", folder() / "slapd.conf", "-l", folder() / "entries.ldif"});
     if (added.exit_code != 0) throw std::runtime_error("slapadd failed: " + added.err);
-    pid_ = spawn({"/usr/sbin/slapd", "-d", "none", "-f", folder_ / "slapd.conf", "-h", url_}, {},
-                 folder_ / "log", folder_ / "log");
-    // It logs its start a moment before it listens.
-    EXPECT_TRUE(eventually([this] { return accepts(); })) << read_file(folder_ / "log");
-  }
-  Slapd(const Slapd&) = delete;
-  ~Slapd() {
-    signal(SIGKILL);
-    exit_code_of(pid_);
+    start({"/usr/sbin/slapd", "-d", "none", "-f", folder() / "slapd.conf", "-h", url()});
   }
 
-  const std::string& url() const { return url_; }
-  void signal(int number) const {
-    ::kill(pid_, number);
-    if (number == SIGSTOP)
-      ::waitpid(pid_, nullptr, WUNTRACED);  // Its threads may run on until then.
-  }
+  std::string url() const { return fmt::format("ldap://127.0.0.1:{}", port()); }
 
  private:
   static std::string person(const std::string& in_dn, const std::string& name) {
@@ -58,30 +41,6 @@ access to * by users read by anonymous auth
         "userPassword: secret\n\n",
         in_dn, name);
   }
-
-  static std::uint16_t free_port() {
-    sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    socklen_t size = sizeof address;
-    const int socket = ::socket(AF_INET, SOCK_STREAM, 0);
-    EXPECT_EQ(::bind(socket, reinterpret_cast<sockaddr*>(&address), size), 0);
-    EXPECT_EQ(::getsockname(socket, reinterpret_cast<sockaddr*>(&address), &size), 0);
-    ::close(socket);
-    return ntohs(address.sin_port);
-  }
-
-  bool accepts() const {
-    try {
-      const Connection connection(port_);
-      return true;
-    } catch (const std::exception&) {
-      return false;
-    }
-  }
-
-  TempDir folder_;
-  std::uint16_t port_ = free_port();
-  std::string url_ = fmt::format("ldap://127.0.0.1:{}", port_);
-  pid_t pid_ = 0;
 };
 
 class Directory : public OfficeTest {
@@ -159,9 +118,9 @@ TEST_F(Directory, ASettingThatIsNoDnIsReported) {
 }
 
 TEST_F(Directory, OneThatHangsTimesOut) {
-  slapd->signal(SIGSTOP);
+  slapd->freeze();
   EXPECT_EQ(answer("/hasty/staff/who", basic("clerk", "secret")), "503");
-  slapd->signal(SIGCONT);
+  slapd->thaw();
   EXPECT_TRUE(server->logs("hasty: logins fail, because the directory " + slapd->url()));
   EXPECT_TRUE(eventually(
       [] { return answer("/hasty/staff/who", basic("clerk", "secret")) == "clerk|BASIC"; }));

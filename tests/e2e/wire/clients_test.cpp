@@ -1,8 +1,7 @@
-#include <unistd.h>
-
 #include <optional>
 
 #include "tests/e2e/wire/site.h"
+#include "tests/support/chromium.h"
 
 namespace cattery::test {
 namespace {
@@ -117,23 +116,9 @@ TEST_F(Clients, H2loadGetsEveryAnswer) {
 
 TEST_F(Clients, ChromiumRunsAPageOverHttp2) {
   const TempDir profile;
-  std::vector<std::string> command{"timeout",
-                                   "120",
-                                   "chromium",
-                                   "--headless",
-                                   "--disable-gpu",
-                                   "--disable-quic",
-                                   "--no-first-run",
-                                   "--disable-background-networking",
-                                   "--disable-component-update",
-                                   "--disable-sync",
-                                   "--no-proxy-server",
-                                   "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-                                   "--ignore-certificate-errors",
-                                   "--user-data-dir=" + profile.path().string(),
-                                   "--dump-dom",
-                                   site->secure("/")};
-  if (::geteuid() == 0) command.emplace_back("--no-sandbox");
+  std::vector<std::string> command = chromium_options(profile.path());
+  command.insert(command.begin(), {"timeout", "120", "chromium", "--ignore-certificate-errors"});
+  command.insert(command.end(), {"--dump-dom", site->secure("/")});
   const CommandResult result = run_program(command, {"HOME=" + profile.path().string()});
   EXPECT_THAT(result.out, HasSubstr(fmt::format(">h2|HTTP/2.0 true 127.0.0.1 {}|new|known|1000000|"
                                                 "15000000|hello back<",

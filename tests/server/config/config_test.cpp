@@ -43,6 +43,14 @@ TEST_F(ConfigTest, TheShippedFileSpellsOutTheDefaults) {
   EXPECT_EQ(read(test::read_file(test::source_dir() / "conf/cattery.yaml")), defaults);
 }
 
+TEST_F(ConfigTest, TheKubernetesExampleOpensTheProbesAndSharesSessions) {
+  ::setenv("REDIS_PASSWORD", "a#b", 1);
+  const Config config =
+      read(test::read_file(test::source_dir() / "packaging/kubernetes/cattery.yaml"));
+  EXPECT_EQ(config.admin.listen, (Address{"0.0.0.0", 8081}));
+  EXPECT_EQ(config.sessions.redis, (Redis{"redis", 6379, 0, "", "a#b"}));
+}
+
 TEST_F(ConfigTest, EmptyFilesAndSectionsChangeNothing) {
   for (const char* yaml : {"", "# Nothing.\n", "---\n", "http:\n#  workers: 1\napps: {}\n---\n",
                            "core:\n  options:\n#   - -Xmx1g\n  java_home:\n"}) {
@@ -126,6 +134,23 @@ apps: {shop: {limits: {form_size: 1GB, parts: 5, part_header_size: 1KB, sessions
       (Http{.queue_timeout = 1s, .max_connections = 2, .max_slow_clients = 3, .max_streams = 4}));
   EXPECT_EQ(config.settings_for("shop").limits,
             (Limits{{20ULL << 30, 1, 2, 3}, 4, 1 << 30, 5, 1024, 6}));
+}
+
+TEST_F(ConfigTest, ReadsTheLogsAndTheSessionStore) {
+  const Config config = read(R"(
+log: {format: json, app_output: false, access: false, access_size: 3GB, access_files: 0}
+sessions: {redis: "redis://app:p%40ss@[::1]:7000/3", prefix: "eu:", timeout: 1s, in_memory: blog}
+)");
+  EXPECT_EQ(config.log, (Log{LogFormat::json, false, false, 3ULL << 30, 0}));
+  EXPECT_EQ(config.sessions, (Sessions{Redis{"::1", 7000, 3, "app", "p@ss"}, "eu:", 1s, {"blog"}}));
+  EXPECT_EQ(read("sessions: {redis: 'valkey://store/', password: 'a#b'}").sessions.redis,
+            (Redis{"store", 6379, 0, "", "a#b"}));
+  EXPECT_THAT(error("sessions: {redis: 'rediss://store'}"), HasSubstr("TLS"));
+  for (const char* url : {"store:6379", "redis://:hush#hush@store", "redis://hush@store",
+                          "redis://:hush@store/one", "redis://store:70000"}) {
+    EXPECT_THAT(error(std::string("sessions:\n  redis: '") + url + "'"),
+                testing::AllOf(HasSubstr(":2: sessions.redis"), testing::Not(HasSubstr("hush"))));
+  }
 }
 
 TEST_F(ConfigTest, AliasesAndMergesStandForWhatTheyName) {

@@ -112,7 +112,7 @@ final class LogTree {
   }
 
   void warn(String text) {
-    ServerLogHandler.write(Level.WARNING.intValue(), app + ": " + text);
+    ServerLog.write(Level.WARNING.intValue(), app, text);
   }
 
   private Logger parentOf(String name) {

@@ -24,9 +24,6 @@ class ServerLogHandler extends Handler {
     }
     int level = record.getLevel().intValue();
     StringWriter text = new StringWriter();
-    if (app != null) {
-      text.append(app).append(": ");
-    }
     if (level < Level.INFO.intValue()) {
       text.append(record.getLevel().getName()).append(' ');
     }
@@ -37,7 +34,7 @@ class ServerLogHandler extends Handler {
     if (record.getThrown() != null) {
       record.getThrown().printStackTrace(new PrintWriter(text.append('\n')));
     }
-    write(level, text.toString().stripTrailing());
+    ServerLog.write(level, app, text.toString().stripTrailing());
   }
 
   @Override
@@ -45,7 +42,4 @@ class ServerLogHandler extends Handler {
 
   @Override
   public void close() {}
-
-  /** Writes one entry. {@code level} is the value of a Level. */
-  static native void write(int level, String text);
 }

@@ -8,17 +8,17 @@ record AppLog(String app) {
   }
 
   void info(String message) {
-    Host.log(false, app + ": " + message);
+    Host.log(Host.INFO, app, message);
   }
 
   void warn(String message) {
-    Host.warn(app + ": " + message);
+    Host.log(Host.WARNING, app, message);
   }
 
   /** {@code failure} may be null. */
   void error(String message, Throwable failure) {
     Host.log(
-        true, app + ": " + message + (failure == null ? "" : "\n" + Failures.stackTrace(failure)));
+        Host.ERROR, app, message + (failure == null ? "" : "\n" + Failures.stackTrace(failure)));
   }
 
   /** Runs a callback of {@code owner}, and logs what it throws. */

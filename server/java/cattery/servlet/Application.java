@@ -62,7 +62,7 @@ final class Application {
     naming = new Naming(plan, loader, log);
     instances = new Instances(plan.tree("model"), naming, log);
     listeners = new Listeners(log, instances);
-    sessions = new Sessions(this, plan.number("session_seat"));
+    sessions = new Sessions(this, plan.number("session_seat"), plan.flag("shares_sessions", false));
     Tree model = plan.tree("model");
     settings = new Settings(this, plan);
     registry = new Registry(this, model);

@@ -36,6 +36,12 @@ final class Background {
       super(null, task, name, 0, false);
     }
 
+    @Override
+    public void run() {
+      Host.dedicateThread(app.log().app());
+      super.run();
+    }
+
     Background pool() {
       return Background.this;
     }

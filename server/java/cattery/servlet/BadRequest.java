@@ -6,7 +6,7 @@ import jakarta.servlet.http.HttpServletResponse;
  * The client's fault, or a limit's. If the app lets it pass, the client gets its status and its
  * message.
  */
-final class BadRequest extends IllegalStateException {
+class BadRequest extends IllegalStateException {
   private static final long serialVersionUID = 1;
 
   private final int status;

@@ -21,6 +21,8 @@ final class Caller {
       login = security.realm().resume(kept);
       if (login == null) {
         session.setNote(NOTE, null);
+      } else {
+        Exchange.nameUser(cycle.id(), name());
       }
     }
   }
@@ -106,6 +108,7 @@ final class Caller {
   void establish(User user) {
     LoginMethod method = security.method();
     login = security.realm().login(user, method == null ? "NONE" : method.type());
+    Exchange.nameUser(cycle.id(), user.name());
     if (cycle.response().body().headSent()) {
       return; // No new id can reach the client, and the old one must not gain the login.
     }

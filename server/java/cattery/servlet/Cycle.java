@@ -24,6 +24,7 @@ final class Cycle implements Carrier {
   private volatile Async async;
   private volatile boolean ended;
   private volatile IOException connectionFailure;
+  private volatile StoreDown unsaved;
   private Holder<?> asyncObstacle;
   private boolean showingError;
   private Upgraded successor;
@@ -176,6 +177,26 @@ final class Cycle implements Carrier {
     }
   }
 
+  /**
+   * Before the client can act on the response, since its next request may reach another server.
+   * Once this has failed, only an error can go out.
+   */
+  void saveSessions() {
+    if (ended) {
+      return;
+    }
+    try {
+      if (unsaved == null) {
+        request.saveSessions();
+      }
+    } catch (StoreDown down) {
+      unsaved = down;
+    }
+    if (unsaved != null && response.getStatus() < HttpServletResponse.SC_INTERNAL_SERVER_ERROR) {
+      throw unsaved;
+    }
+  }
+
   /** Leaves out what is the client's doing, so that no client can fill the log. */
   void log(Throwable failure) {
     if (Failures.chain(failure).stream()
@@ -287,13 +308,17 @@ final class Cycle implements Carrier {
         return;
       }
     }
+    answer(failure);
+    if (async != null) {
+      async.completeIfOpen();
+    }
+  }
+
+  private void answer(Throwable failure) {
     if (response.body().headSent()) {
       response.body().abort();
     } else {
       showFailure(failure);
-    }
-    if (async != null) {
-      async.completeIfOpen();
     }
   }
 
@@ -342,6 +367,11 @@ final class Cycle implements Carrier {
       async.tellComplete();
     }
     app.listeners().requestDestroyed(request);
+    try {
+      saveSessions();
+    } catch (StoreDown down) {
+      answer(down);
+    }
   }
 
   private void end() {

@@ -70,6 +70,9 @@ final class Exchange {
   /** Cuts the connection, so that the client can tell that the response is not whole. */
   static native void abort(long id);
 
+  /** For the access log. */
+  static native void nameUser(long id, String user);
+
   /** Ends a request that outlived the host's call. */
   static native void release(long id);
 

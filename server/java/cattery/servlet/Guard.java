@@ -72,7 +72,7 @@ final class Guard {
     Request request = cycle.request();
     Response response = cycle.response();
     String path = request.dispatch().route().path();
-    User user = request.caller().user(); // Now, since the app may end the session that knows.
+    User user = knownUser(request); // Now, since the app may end the session that knows.
     if (method instanceof FormLogin form) {
       if (FormLogin.isSubmission(request, path)) {
         if (!constraints.forPath(path, "POST").secure() || secures(request, response)) {
@@ -103,8 +103,18 @@ final class Guard {
     if (!needsLogin) {
       return true;
     }
+    user = request.caller().user();
     response.setHeader("Cache-Control", "private");
     return (user != null && rule.admits(user) && folder.admits(user)) || forbid(response);
+  }
+
+  /** Whatever needs the user asks again, and fails then if the session is out of reach. */
+  private static User knownUser(Request request) {
+    try {
+      return request.caller().user();
+    } catch (StoreDown down) {
+      return null;
+    }
   }
 
   private static boolean forbid(Response response) {

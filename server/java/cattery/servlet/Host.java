@@ -7,11 +7,16 @@ import java.util.Map;
  * the app has stopped. A path is decoded and starts at the app's root, unless it is called raw.
  */
 final class Host {
+  static final int INFO = 0;
+  static final int WARNING = 1;
+  static final int ERROR = 2;
+
   private Host() {}
 
-  static native void log(boolean error, String message);
+  static native void log(int level, String app, String message);
 
-  static native void warn(String message);
+  /** All that the calling thread uses is charged to the app. */
+  static native void dedicateThread(String app);
 
   static native byte[] errorPage(int status, String message);
 

@@ -1,7 +1,7 @@
 package cattery.servlet;
 
 /**
- * The host's record of the sessions that are between generations; session_ledger.h describes each
+ * The host's record of the sessions that are between generations; sessions/ledger.h describes each
  * call. {@code seat} is this generation's id there, and {@code key} a session's.
  */
 final class Ledger {

@@ -31,7 +31,7 @@ final class Naming {
 
   /** Called from C++, before any app starts. Returns null, or what is wrong with the settings. */
   static String startShared(ClassLoader loader, Map<?, ?> settings) {
-    shared = new Environment(null, loader, Host::warn, () -> {});
+    shared = new Environment(null, loader, text -> Host.log(Host.WARNING, null, text), () -> {});
     try {
       addSettings(shared, new Tree(settings));
       shared.openDataSources();

@@ -116,6 +116,15 @@ public final class Request extends ReceivedRequest {
     return tracker;
   }
 
+  void saveSessions() {
+    if (tracker != null) {
+      tracker.save();
+    }
+    if (visits != null) {
+      visits.save();
+    }
+  }
+
   Caller caller() {
     cycle.requireLive();
     if (caller == null) {

@@ -224,6 +224,7 @@ final class ResponseBody extends ServletOutputStream {
 
   /** The whole body, in place of any writing. */
   synchronized void sendFile(String file, long offset, long length) throws IOException {
+    cycle.saveSessions();
     passTrailers();
     Exchange.sendFile(cycle.id(), cycle.response().packHead(), file, offset, length);
     headSent = true;
@@ -303,6 +304,9 @@ final class ResponseBody extends ServletOutputStream {
   private void send(byte[] data, int offset, int length, boolean last) throws IOException {
     if (switched) {
       return;
+    }
+    if (!headSent || last) {
+      cycle.saveSessions();
     }
     byte[] head = headSent ? null : cycle.response().packHead();
     if (last) {

@@ -129,7 +129,12 @@ public final class Session implements HttpSession {
       return acquire();
     }
     if (shared != null) {
-      shared.catchUp();
+      try {
+        shared.catchUp();
+      } catch (StoreDown down) {
+        release();
+        throw down;
+      }
     }
     return true;
   }
@@ -154,10 +159,10 @@ public final class Session implements HttpSession {
         throw invalidated();
       }
       String old = id;
-      setId(next);
       if (link != null) {
-        Ledger.setId(sessions.seat(), link.key(), id);
+        Ledger.setId(sessions.seat(), link.key(), next);
       }
+      setId(next);
       return old;
     }
   }
@@ -244,6 +249,26 @@ public final class Session implements HttpSession {
         }
       }
     }
+  }
+
+  /** Gives a new one to the other servers. If that fails, it has never been. */
+  void share() {
+    link();
+    withLink(
+        shared -> {
+          try {
+            Ledger.merge(sessions.seat(), shared.key(), SessionCodec.NOTHING);
+          } catch (StoreDown down) {
+            Ledger.end(sessions.seat(), shared.key(), false);
+            drop(shared);
+            throw down;
+          }
+        });
+  }
+
+  /** Gives its changes to the other servers, if there are any. */
+  void save() {
+    withLink(SessionLink::save);
   }
 
   boolean isLinkedBy(SessionLink shared) {
@@ -444,10 +469,10 @@ public final class Session implements HttpSession {
   @Override
   public void setMaxInactiveInterval(int seconds) {
     synchronized (lock) {
-      maxIdleSeconds = seconds;
       if (link != null) {
         Ledger.setMaxIdle(sessions.seat(), link.key(), seconds);
       }
+      maxIdleSeconds = seconds;
     }
   }
 
@@ -466,6 +491,7 @@ public final class Session implements HttpSession {
       }
       try {
         action.accept(session);
+        session.save();
       } finally {
         session.release();
       }

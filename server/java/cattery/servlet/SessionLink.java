@@ -17,7 +17,7 @@ import java.util.function.BiConsumer;
 
 /**
  * Keeps one generation's copy of a session in step with the ledger, for as long as another
- * generation may have a copy too. Any thread that is inside the app may use it.
+ * generation or server may have a copy too. Any thread that is inside the app may use it.
  */
 final class SessionLink {
   private static final long PATIENCE_SECONDS = 1;
@@ -62,6 +62,15 @@ final class SessionLink {
   void noteWrite(String name) {
     if (!lock.isHeldByCurrentThread()) {
       written.add(name);
+      if (session.users() == 0) {
+        save(); // No request's end would: a WebSocket or a timer has kept the session.
+      }
+    }
+  }
+
+  void save() {
+    if (app.sessions().areShared()) {
+      locked(() -> publish(false));
     }
   }
 
@@ -95,17 +104,25 @@ final class SessionLink {
   /** A request is done with the session. */
   void exit() {
     if (Ledger.exit(seat, key)) {
-      locked(() -> publish(false));
+      publishIfPossible(false);
     }
   }
 
   /** Objects that a request is working with are not passivated under it. */
   void lend() {
-    locked(() -> publish(session.users() == 0));
+    publishIfPossible(session.users() == 0);
   }
 
   void handOver() {
-    locked(() -> publish(true));
+    publishIfPossible(true);
+  }
+
+  private void publishIfPossible(boolean passivate) {
+    try {
+      locked(() -> publish(passivate));
+    } catch (StoreDown down) {
+      // Each request saves its own changes, and hears if that fails.
+    }
   }
 
   private void locked(Runnable work) {
@@ -123,7 +140,10 @@ final class SessionLink {
   private void update(boolean unheld) {
     Set<String> fresh = new HashSet<>();
     if (Ledger.standing(seat, key) == Ledger.BEHIND) {
-      publish(false);
+      // Of a shared one that no request holds, the changes are saved and the rest is outdated.
+      if (!unheld || !app.sessions().areShared() || !written.isEmpty()) {
+        publish(false);
+      }
       Unpacker news = session.pull(this);
       while (news != null && news.hasMore()) {
         takeGroup(news, unheld, fresh);
@@ -195,7 +215,8 @@ final class SessionLink {
             && !passive
             && values.values().stream().anyMatch(HttpSessionActivationListener.class::isInstance);
     Map<String, Copy> copies = codec.write(values, !tells);
-    noteChanges(copies, Cause.REQUEST, causes);
+    boolean saved = passivate && app.sessions().areShared() && session.users() == 0;
+    noteChanges(copies, saved ? Cause.PASSIVATION : Cause.REQUEST, causes);
     if (tells) {
       tell(
           values.values(),

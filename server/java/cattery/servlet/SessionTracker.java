@@ -23,6 +23,9 @@ final class SessionTracker {
   private Session session;
   private boolean cookieSent;
 
+  /** Why the requested session is not known. Only what asks for the session fails by it. */
+  private StoreDown unreachable;
+
   SessionTracker(Cycle cycle) {
     this.cycle = cycle;
     app = cycle.app();
@@ -61,7 +64,11 @@ final class SessionTracker {
   }
 
   private void offer(String id, SessionTrackingMode from) {
-    session = app.sessions().acquire(id);
+    try {
+      session = app.sessions().acquire(id);
+    } catch (StoreDown down) {
+      unreachable = down;
+    }
     if (requestedId == null || session != null) {
       requestedId = id;
       source = from;
@@ -88,6 +95,9 @@ final class SessionTracker {
       cycle.requireLive(); // Nothing would release a session that began after the request's end.
       if (session != null && !session.isValid()) {
         release();
+      }
+      if (session == null && unreachable != null) {
+        throw new StoreDown(unreachable.getMessage());
       }
       if (session != null || !create) {
         return session;
@@ -138,6 +148,16 @@ final class SessionTracker {
     }
   }
 
+  void save() {
+    Session current;
+    synchronized (this) {
+      current = session;
+    }
+    if (current != null) {
+      current.save();
+    }
+  }
+
   synchronized void release() {
     if (session != null) {
       session.release();
@@ -147,10 +167,9 @@ final class SessionTracker {
 
   /** Adds the session's id, if the client may need it and the URL leads back to this app. */
   String encode(String url) {
-    Session current = session(false);
+    Session current = source == SessionTrackingMode.COOKIE ? null : session(false);
     if (url == null
         || current == null
-        || source == SessionTrackingMode.COOKIE
         || !tracks(SessionTrackingMode.URL)
         || url.startsWith("#")
         || AMBIGUOUS.matcher(url).find()

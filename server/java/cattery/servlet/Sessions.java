@@ -14,6 +14,7 @@ final class Sessions {
 
   private final Application app;
   private final long seat;
+  private final boolean shared;
   private final SessionStore store = new SessionStore();
   private final AtomicLong sweepPlannedAt = new AtomicLong();
   private final AtomicBoolean hasBeenFull = new AtomicBoolean();
@@ -24,9 +25,16 @@ final class Sessions {
   /** Whether an id that the store lacks may be an earlier generation's. */
   private volatile boolean inheriting;
 
-  Sessions(Application app, long seat) {
+  Sessions(Application app, long seat, boolean shared) {
     this.app = app;
     this.seat = seat;
+    this.shared = shared;
+    inheriting = shared;
+  }
+
+  /** Whether other servers have them too. Each is then in the ledger all its life. */
+  boolean areShared() {
+    return shared;
   }
 
   long seat() {
@@ -59,6 +67,9 @@ final class Sessions {
       }
     }
     planSweep();
+    if (shared) {
+      session.share();
+    }
     return session;
   }
 

@@ -74,6 +74,19 @@ final class Visits {
     return session;
   }
 
+  void save() {
+    for (Application app : apps()) {
+      Session session = held(app);
+      if (session != null) {
+        app.stepInside(session::save);
+      }
+    }
+  }
+
+  private synchronized Session held(Application app) {
+    return sessions.get(app);
+  }
+
   synchronized void end() {
     sessions.forEach(
         (app, session) -> {

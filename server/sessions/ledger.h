@@ -11,29 +11,14 @@
 #include <unordered_map>
 #include <vector>
 
-namespace cattery::bridge {
+#include "server/sessions/state.h"
 
-// A session attribute in Java's serial form.
-struct SessionValue {
-  std::string bytes;  // Empty for one that was removed.
-  // It and the attributes that it shares objects with, in one stream; null if there are none.
-  std::shared_ptr<const std::string> bundle;
-};
-
-// Times are milliseconds since 1970, which a restart does not disturb.
-struct SessionState {
-  std::string id;
-  std::int64_t created = 0;
-  std::int64_t accessed = 0;
-  std::int64_t idle_since = 0;
-  std::int32_t max_idle_seconds = 0;
-  std::map<std::string, SessionValue> attributes;
-};
+namespace cattery::sessions {
 
 // The sessions of one app that are between generations: those that two of them share, and those
 // that none has in use yet. It holds bytes only, so it pins no loader. A session that a single
 // generation has to itself is not in it. Any thread may use it.
-class SessionLedger {
+class Ledger {
  public:
   // Names a session through any change of its id. Never 0, and never used again.
   using Key = std::int64_t;
@@ -55,14 +40,19 @@ class SessionLedger {
   struct Change {
     std::string name;
     Cause cause;
-    SessionValue value;
+    Value value;
   };
 
   // `state` has the attributes that others changed, and the rest of their bundles.
   struct News {
-    SessionState state;
+    State state;
     std::map<std::string, Cause> changed;
   };
+
+  virtual ~Ledger() = default;
+
+  // Whether other servers have the sessions too. Each is then in the ledger all its life.
+  virtual bool is_shared() const { return false; }
 
   // A later generation has a higher number.
   void join(int generation, Member member);
@@ -72,43 +62,58 @@ class SessionLedger {
   bool has_legacy(int generation) const;
 
   // Lists a session that `users` of the generation's requests have in use. 0 once it has left.
-  Key add(int generation, SessionState state, int users);
+  Key add(int generation, State state, int users);
   // Asks the earlier generations too. 0 if there is none.
-  Key find(int generation, const std::string& id);
+  virtual Key find(int generation, const std::string& id);
 
   // Begins a request's use, and returns the time of the access before; nothing if the session is
   // gone. It first gives other generations' requests a moment to end, since only what they change
   // in turn can be merged without loss.
-  std::optional<std::int64_t> enter(int generation, Key key);
+  virtual std::optional<std::int64_t> enter(int generation, Key key);
   // Returns whether another generation has it in use.
-  bool exit(int generation, Key key);
+  virtual bool exit(int generation, Key key);
 
   // Has the other generations merge their changes.
   void gather(int generation, Key key);
   // Returns the attributes in which this overwrote a change that the generation had not seen.
-  std::vector<std::string> merge(int generation, Key key, const std::vector<Change>& changes);
+  virtual std::vector<std::string> merge(int generation, Key key,
+                                         const std::vector<Change>& changes);
   Standing standing(int generation, Key key);
   std::optional<News> pull(int generation, Key key);
   // Drops the entry if the generation is up to date and the only one, and returns whether it did.
   bool take_over(int generation, Key key);
 
-  void set_id(Key key, const std::string& id);
-  void set_max_idle(Key key, std::int32_t seconds);
-  bool has_expired(Key key) const;
+  virtual void set_id(Key key, const std::string& id);
+  virtual void set_max_idle(Key key, std::int32_t seconds);
+  virtual bool has_expired(Key key);
   // The sessions that the generation should end: none, unless it is the latest.
-  std::vector<Key> due(int generation, bool all) const;
+  virtual std::vector<Key> due(int generation, bool all);
   // How many have been idle for each number of whole minutes.
   std::map<std::int64_t, std::size_t> by_idle_minutes() const;
   // True for one caller only, who tells the listeners.
-  bool end(Key key, bool only_if_expired);
+  virtual bool end(Key key, bool only_if_expired);
 
   // Whether a generation that stops ends its sessions rather than hand them on.
   bool is_discarding() const;
   void discard();
 
   // For when no generation is a member.
-  std::vector<SessionState> take_all();
-  void restore(std::vector<SessionState> sessions);
+  virtual std::vector<State> take_all();
+  void restore(std::vector<State> sessions);
+
+ protected:
+  // What it has of a session, without the attributes.
+  std::optional<State> outline(Key key) const;
+  // What merge() would make of it.
+  std::optional<State> preview(int generation, Key key, const std::vector<Change>& changes);
+  // Takes `state` as another server's change. If its stamp is the session's, only the times count.
+  void absorb(Key key, State state);
+  void set_stamp(Key key, std::string stamp);
+  // 0 if it has no such session.
+  Key key_of(const std::string& id) const;
+  std::vector<Key> keys_where(const std::function<bool(const State&, bool is_busy)>& test) const;
+  bool is_busy(Key key) const;
+  bool is_latest(int generation) const;
 
  private:
   // What one generation does with a session.
@@ -121,10 +126,12 @@ class SessionLedger {
   };
 
   struct Entry {
-    SessionState state;
+    State state;
     std::map<int, Holder> holders;
 
-    bool has_expired() const;
+    bool is_busy() const;
+    bool has_expired() const { return state.is_due(now_millis()) && !is_busy(); }
+    std::vector<std::string> merge(int generation, const std::vector<Change>& changes);
     std::int64_t turn_of(int generation) const;
   };
 
@@ -134,7 +141,7 @@ class SessionLedger {
   };
 
   Place place_of(int generation, Key key);
-  SessionState* state_to_change(Key key);
+  State* state_to_change(Key key);
   Key insert(Entry entry);
   void erase(Key key);
 
@@ -147,4 +154,4 @@ class SessionLedger {
   bool is_discarding_ = false;
 };
 
-}  // namespace cattery::bridge
+}  // namespace cattery::sessions
