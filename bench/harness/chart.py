@@ -71,7 +71,7 @@ def _panel(x: int, y: int, title: str, figure: str, medians: dict[str, float]) -
     for line, (server, median) in enumerate(medians.items()):
         top = y + HEADING + line * LINE
         length = max(1, round(BAR_WIDTH * median / max(medians.values())))
-        kind = "ours" if server == "cattery" else "peer"
+        kind = "ours" if server.startswith("cattery") else "peer"
         left = x + LABEL_WIDTH
         yield _text(x, top + 11, NAMES.get(server, server.capitalize()))
         yield f'<rect class="{kind}" x="{left}" y="{top}" width="{length}" height="14" rx="2"/>'

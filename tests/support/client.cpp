@@ -28,9 +28,10 @@ Response parse_response_head(const std::string& head) {
   response.status = std::stoi(head.substr(9, 3));
   std::istringstream lines(head.substr(head.find('\n') + 1));
   for (std::string line; std::getline(lines, line) && line != "\r";) {
-    const std::size_t colon = line.find(": ");
+    const std::size_t colon = line.find(':');
+    const std::size_t value = colon + (line[colon + 1] == ' ' ? 2 : 1);
     response.headers.emplace_back(line.substr(0, colon),
-                                  line.substr(colon + 2, line.size() - colon - 3));
+                                  line.substr(value, line.size() - value - 1));
   }
   return response;
 }

@@ -20,6 +20,7 @@ Browser::Browser() {
   driver_.start({"chromedriver", "--port=" + std::to_string(driver_.port())});
   std::vector<std::string> options = chromium_options(driver_.folder() / "profile");
   options.emplace_back("--window-size=1280,1000");
+  options.emplace_back("--remote-debugging-pipe");  // So it ends with its driver.
   const object wanted{{"goog:chromeOptions", object{{"args", boost::json::value_from(options)}}},
                       {"goog:loggingPrefs", object{{"browser", "WARNING"}}}};
   const value made = call("POST", "", {{"capabilities", object{{"alwaysMatch", wanted}}}});
