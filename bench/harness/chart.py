@@ -20,7 +20,7 @@ PANELS = [
     ("idle-50", r.RESIDENT, "50 idle apps"),
     ("connections", r.RESIDENT, "10,000 idle connections"),
 ]
-NAMES = {"tomcat-cds": "Tomcat, CDS", "nginx": "nginx"}
+NAMES = {"cattery-log": "With its log", "tomcat-cds": "Tomcat, CDS", "nginx": "nginx"}
 COLUMNS, PANEL_WIDTH, LABEL_WIDTH, BAR_WIDTH, LINE, HEADING, MARGIN = 3, 290, 84, 140, 20, 44, 16
 # An image cannot know the page's colour, so it brings a background of its own.
 STYLE = """

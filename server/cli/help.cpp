@@ -26,12 +26,12 @@ std::vector<HelpText> help_texts() {
        "It shows each app's path, state and generation, and why its last change failed.",
        {"list --home ~/site", "list --url https://node1:8444 --json"}},
       {"deploy",
-       "It returns once the new release serves. One that cannot start changes nothing, and the\n"
-       "exit code is 1. A name may end in a version, as in shop##42.war.",
+       "It returns once the new release serves. If it cannot start, the old one serves on and\n"
+       "the exit code is 1. A name may end in a version, as in shop##42.war.",
        {"deploy shop.war --home ~/site", "deploy target/shop-1.4.war --name ROOT"}},
       {"reload",
-       "Requests and sessions move to the new generation. If that fails, the old one keeps "
-       "serving.",
+       "Requests and sessions move to the new generation. If that fails, the old release "
+       "serves on.",
        {"reload shop"}},
       {"stop",
        "Its requests under way may finish, and later ones get 404. Its sessions wait for its "
@@ -42,7 +42,9 @@ std::vector<HelpText> help_texts() {
        "The server keeps the release before the current one. A second rollback undoes the first.",
        {"rollback shop"}},
       {"undeploy",
-       "Its WAR or folder, its kept releases and the sessions in its memory are gone for good.",
+       "Its files in webapps/, its kept releases and the sessions in memory are gone for good. An "
+       "app\n"
+       "whose files are elsewhere keeps them, and returns when they change or the server restarts.",
        {"undeploy shop", "undeploy 'shop##42'"}},
       {"leaks",
        "It forces a collection, which pauses every app. For each old generation it shows what was\n"

@@ -1,7 +1,7 @@
 // The table of apps, with the changes that each allows.
 
 import { call } from "./api.js";
-import { confirmed, outcomeOf, perform } from "./changes.js";
+import { complain, confirmed, outcomeOf, perform } from "./changes.js";
 import { aside, badge, byId, element, redraw } from "./dom.js";
 import { ratesOf, sampleTraffic, sparkline } from "./traffic.js";
 
@@ -39,7 +39,7 @@ const busy = new Set();
  * @param {Action} action
  */
 async function act(name, { label, verb, doing, warning }) {
-  if (busy.has(name)) return;
+  if (busy.has(name)) return complain(`${name} is still being changed. Try again afterwards.`);
   if (warning && !(await confirmed(`${label} ${name}? ${warning}`, label))) return;
   busy.add(name);
   const isDone = await perform(`${doing} ${name}…`, async () =>

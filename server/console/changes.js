@@ -1,33 +1,45 @@
 // How the console asks before a change, and reports on it.
 
 import { messageOf } from "./api.js";
-import { byId } from "./dom.js";
+import { byId, element } from "./dom.js";
 
 /** It gets a "change" event whenever the server's state may be another. */
 export const changes = new EventTarget();
 
+const SUCCESS_MILLIS = 10000;
+
+function newNotice() {
+  const notices = byId("notice", HTMLElement);
+  for (const old of notices.querySelectorAll(".good")) old.remove();
+  return notices.appendChild(element("div", { class: "card row spread" }));
+}
+
 /**
+ * It stays until it is dismissed, since a new app that fails leaves no other trace.
  * @param {string} text
- * @param {"" | "good" | "bad"} tone
  */
-export function notify(text, tone) {
-  const notice = byId("notice", HTMLElement);
-  notice.textContent = text;
-  notice.className = tone;
+export function complain(text, notice = newNotice()) {
+  const dismiss = element("button", { type: "button" }, "Dismiss");
+  dismiss.onclick = () => notice.remove();
+  notice.classList.add("bad");
+  notice.replaceChildren(element("span", {}, text), dismiss);
 }
 
 /**
  * Resolves to whether it has succeeded.
  * @param {string} meanwhile
- * @param {() => Promise<string>} change Resolves to what has come of it.
+ * @param {(notice: HTMLElement) => Promise<string>} change Resolves to what has come of it.
  */
 export async function perform(meanwhile, change) {
-  notify(meanwhile, "");
+  const notice = newNotice();
+  notice.textContent = meanwhile;
   try {
-    notify(await change(), "good");
+    notice.textContent = await change(notice);
+    notice.classList.add("good");
+    setTimeout(() => notice.remove(), SUCCESS_MILLIS);
     return true;
   } catch (failure) {
-    notify(messageOf(failure), "bad");
+    complain(messageOf(failure), notice);
     return false;
   } finally {
     changes.dispatchEvent(new Event("change"));

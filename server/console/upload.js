@@ -1,49 +1,58 @@
 // Deploys the WARs that are dropped on the page or chosen.
 
-import { call, hasToken } from "./api.js";
-import { notify, outcomeOf, perform } from "./changes.js";
-import { byId } from "./dom.js";
+import { call, hasToken, Refusal } from "./api.js";
+import { complain, outcomeOf, perform } from "./changes.js";
+import { byId, element } from "./dom.js";
 
 const WAR = /\.war$/i;
 
-/** Uploads take turns, since there is one bar. */
+/** Uploads take turns: a browser has few connections to a server, and the page needs some. */
 let turn = Promise.resolve();
 
 /**
  * @param {File} file
  * @param {string} name
+ * @param {HTMLElement} notice
  */
-async function deploy(file, name) {
-  const bar = byId("progress", HTMLProgressElement);
-  bar.max = file.size;
-  bar.value = 0;
-  bar.hidden = false;
+async function upload(file, name, notice) {
+  const text = element("span", {}, `Uploading ${file.name}…`);
+  const bar = element("progress", { max: String(file.size), value: "0", "aria-label": "Upload" });
+  notice.replaceChildren(text, bar);
   /** @param {number} sent */
   const onProgress = (sent) => {
-    bar.value = sent;
-    if (sent < file.size) return;
+    if (sent < file.size) return bar.setAttribute("value", String(sent));
     bar.removeAttribute("value");
-    notify(`Starting ${name}…`, "");
+    text.textContent = `Starting ${name}…`;
   };
-  const isDone = await perform(`Uploading ${file.name}…`, async () =>
-    outcomeOf(await call("PUT", ["apps", name], { file, onProgress })),
-  );
-  bar.hidden = true;
-  return isDone;
+  try {
+    return outcomeOf(await call("PUT", ["apps", name], { file, onProgress }));
+  } catch (failure) {
+    // A browser reads no answer until it has sent all, and the server does not wait for that.
+    if (!(failure instanceof Refusal && failure.status === 0)) throw failure;
+    throw new Error(
+      `The upload of ${file.name} broke off. The server may be gone, or have refused its name or size.`,
+    );
+  }
 }
 
 /** @param {File[]} files */
 function deployAll(files) {
   const field = byId("deploy-as", HTMLInputElement);
-  const name = field.value.trim();
+  const typed = field.value.trim();
   const other = files.find((file) => !WAR.test(file.name));
-  if (other) return notify(`Nothing was deployed: ${other.name} does not end in .war.`, "bad");
-  if (name && files.length > 1) return notify(`Only one WAR can be deployed as ${name}.`, "bad");
+  if (other) return complain(`Nothing was deployed: ${other.name} does not end in .war.`);
+  if (typed && files.length > 1) return complain(`Only one WAR can be deployed as ${typed}.`);
   field.value = "";
-  turn = turn.then(async () => {
-    // The next one would take the place of a failure's message.
-    for (const file of files) if (!(await deploy(file, name || file.name.replace(WAR, "")))) break;
-  });
+  for (const file of files) {
+    perform(`${file.name} is waiting…`, (notice) => {
+      const done = turn.then(() => upload(file, (typed || file.name).replace(WAR, ""), notice));
+      turn = done.then(
+        () => {},
+        () => {},
+      );
+      return done;
+    });
+  }
 }
 
 export function acceptUploads() {

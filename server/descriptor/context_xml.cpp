@@ -246,6 +246,11 @@ class ContextReader {
 
   void read_valve(const Element& element, Attributes& attributes) {
     const std::string name = element.attribute("className");
+    if (name == "org.apache.catalina.valves.AccessLogValve") {
+      attributes.take_all();
+      return warn(element,
+                  "is an AccessLogValve, and is ignored. logs/access.log has all requests.");
+    }
     const bool is_cidr = name == "org.apache.catalina.valves.RemoteCIDRValve";
     if (!is_cidr && name != "org.apache.catalina.valves.RemoteAddrValve") {
       return read_guard(element, attributes);

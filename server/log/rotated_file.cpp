@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <spdlog/pattern_formatter.h>
 #include <spdlog/sinks/rotating_file_sink.h>
+#include <sys/stat.h>
 
 #include <utility>
 
@@ -13,6 +14,12 @@ namespace {
 
 constexpr auto kBetweenBatches = std::chrono::milliseconds(100);
 constexpr std::size_t kMostWaiting = 64 << 20;
+
+// 0 if there is no such file.
+std::uint64_t inode_of(const std::filesystem::path& file) {
+  struct stat status{};
+  return ::stat(file.c_str(), &status) == 0 ? status.st_ino : 0;
+}
 
 }  // namespace
 
@@ -44,6 +51,7 @@ void RotatedFile::open() {
   } catch (const spdlog::spdlog_ex& error) {
     throw std::runtime_error(error.what());
   }
+  inode_ = inode_of(file_);
   sink_->set_formatter(
       std::make_unique<spdlog::pattern_formatter>("%v", spdlog::pattern_time_type::utc, ""));
 }
@@ -66,8 +74,8 @@ void RotatedFile::flush() {
   lock.unlock();
   if (batch.empty()) return;
   try {
-    // Someone may have deleted it, or moved it away as logrotate does.
-    if (!sink_ || !std::filesystem::exists(file_)) open();
+    // The name may stand for another file by now, as after logrotate.
+    if (!sink_ || inode_of(file_) != inode_) open();
     write_out(batch);
   } catch (const std::exception& error) {
     sink_.reset();

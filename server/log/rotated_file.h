@@ -38,8 +38,9 @@ class RotatedFile {
   const std::uint64_t size_;
   const std::size_t kept_;
 
-  std::mutex writing_;  // For the next two.
+  std::mutex writing_;  // For the next three.
   std::shared_ptr<spdlog::sinks::sink> sink_;
+  std::uint64_t inode_ = 0;
   bool is_losing_ = false;
 
   std::mutex mutex_;  // For the next two.

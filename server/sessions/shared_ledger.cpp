@@ -12,6 +12,7 @@ namespace {
 // that change.
 constexpr const char* kInDoubt = "?";
 constexpr int kMostConflicts = 100;
+constexpr unsigned kSweepsBetweenAudits = 120;
 // A request this short ends about when it began, which Redis knows.
 constexpr std::int64_t kShortRequestMillis = 1000;
 
@@ -57,6 +58,10 @@ void SharedLedger::follow_if_possible(Key key, const Step& step) {
   unless_unavailable([&] { follow(key, step); });
 }
 
+bool SharedLedger::reload(Key key) {
+  return follow(key, [&](const State& own) { return store_.load(own); });
+}
+
 Ledger::Key SharedLedger::fetch(const std::string& id) {
   if (RedisStore::Stored stored = store_.load({.id = id, .attributes = {}})) restore({*stored});
   return key_of(id);
@@ -64,7 +69,8 @@ Ledger::Key SharedLedger::fetch(const std::string& id) {
 
 Ledger::Key SharedLedger::find(int, const std::string& id) {
   const Key key = key_of(id);
-  return key != 0 ? key : fetch(id);
+  if (key == 0) return fetch(id);
+  return reload(key) ? key : 0;
 }
 
 std::optional<std::int64_t> SharedLedger::enter(int generation, Key key) {
@@ -137,7 +143,7 @@ bool SharedLedger::has_expired(Key key) {
   if (!Ledger::has_expired(key)) return false;
   bool result = false;
   unless_unavailable([&] {
-    follow(key, [&](const State& own) { return store_.load(own); });
+    reload(key);
     result = Ledger::has_expired(key);
   });
   return result;
@@ -152,9 +158,15 @@ std::vector<Ledger::Key> SharedLedger::due(int generation, bool all) {
     for (const Key key : keys_where([](const State& own, bool) { return own.stamp.empty(); })) {
       merge(generation, key, {});
     }
+    // Nothing else would show that one without a timeout has ended elsewhere.
+    if (++sweeps_ % kSweepsBetweenAudits == 0) {
+      std::ranges::for_each(
+          keys_where([](const State& own, bool) { return own.max_idle_seconds <= 0; }),
+          [this](Key key) { reload(key); });
+    }
     for (const std::string& id : store_.expired()) {
       unless_unavailable([&] {
-        if (!follow(key_of(id), [&](const State& own) { return store_.load(own); })) fetch(id);
+        if (!reload(key_of(id))) fetch(id);
       });
     }
   });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -40,10 +41,12 @@ class SharedLedger final : public Ledger {
   std::unique_lock<std::mutex> lock_session(Key key);
   bool follow(Key key, const Step& step);
   void follow_if_possible(Key key, const Step& step);
+  bool reload(Key key);
   Key fetch(const std::string& id);
 
   const RedisStore store_;
   std::array<std::mutex, 256> session_mutexes_;
+  std::atomic<unsigned> sweeps_ = 0;
 };
 
 // The app's ledger: in Redis if there is a `client` and the settings do not except the app.

@@ -12,10 +12,11 @@ namespace {
 
 constexpr int kTriesOnAVirtualThread = 1000;
 
-// How many of the top frames are the JDK's.
-int jdk_depth(const std::vector<Frame>& frames) {
-  const auto other =
-      std::ranges::find_if(frames, [](const Frame& each) { return each.owner != Owner::jdk; });
+// How many of the top frames are the JDK's, or of a class in `likewise`.
+int jdk_depth(const std::vector<Frame>& frames, const std::vector<Object>& likewise = {}) {
+  const auto other = std::ranges::find_if(frames, [&](const Frame& each) {
+    return each.owner != Owner::jdk && std::ranges::count(likewise, each.type) == 0;
+  });
   return static_cast<int>(other - frames.begin());
 }
 
@@ -61,10 +62,13 @@ void throw_out(const Thread& thread, Remains& remains) {
       Object::class_named("java.lang.Error")
           .create("(Ljava/lang/String;)V",
                   Object::of_text("This thread's app has been unloaded by the server."));
+  // What stands behind System.out has no state that an error could spoil.
+  const std::vector<Object> printing{Object::class_named("cattery.loader.NamedOutput"),
+                                     Object::class_named("cattery.loader.ServerLog")};
   const auto attempt = [&] {
     const Suspension still(thread);
     const std::vector<Frame> frames = thread.frames(remains);
-    const int depth = jdk_depth(frames);
+    const int depth = jdk_depth(frames, printing);
     return std::cmp_less(depth, frames.size()) && frames[depth].owner == Owner::app &&
            thread.throw_in(error);
   };

@@ -44,6 +44,8 @@ std::string Zip::bytes() const {
     zip_source_t* source = zip_source_buffer(zip, content.data(), content.size(), 0);
     const zip_int64_t index = zip_file_add(zip, name.c_str(), source, ZIP_FL_ENC_UTF_8);
     if (index < 0) throw std::runtime_error(zip_strerror(zip));
+    static const std::time_t time = std::time(nullptr);  // So the same jar has the same bytes.
+    zip_file_set_mtime(zip, index, time, 0);
     if (name.ends_with(".jar")) zip_set_file_compression(zip, index, ZIP_CM_STORE, 0);
   }
   if (zip_close(zip) != 0) throw std::runtime_error(zip_strerror(zip));

@@ -38,8 +38,9 @@ std::string Cluster::run(const Server& node, const std::string& steps) {
 Connection Cluster::pause(const Server& node, const std::string& before,
                           const std::string& after) const {
   Connection connection = node.connect();
-  connection.send(fmt::format("GET /shop/run?{},pause:go,{} HTTP/1.1\r\nHost: a\r\nCookie: {}\r\n\r\n",
-                              before, after, cookie));
+  connection.send(
+      fmt::format("GET /shop/run?{},pause:go,{} HTTP/1.1\r\nHost: a\r\nCookie: {}\r\n\r\n", before,
+                  after, cookie));
   EXPECT_TRUE(node.logs("paused at go."));
   return connection;
 }

@@ -20,7 +20,8 @@ class Nginx : public Daemon {
         access_log off; {}
         upstream nodes {{ server 127.0.0.1:{}; server 127.0.0.1:{}; }}
         server {{ listen 127.0.0.1:{}; location / {{ proxy_pass http://nodes; }} }}
-      }})", paths, a.port(), b.port(), port()));
+      }})",
+                                                    paths, a.port(), b.port(), port()));
     start({"/usr/sbin/nginx", "-p", folder(), "-c", "nginx.conf", "-e", "stderr"});
   }
 };
@@ -59,7 +60,8 @@ TEST_F(Cluster, EverySessionGoesOnWhenANodeIsKilledUnderLoad) {
   };
   EXPECT_TRUE(each_goes_on());
   for (const Server* node : {&a, &b}) {
-    EXPECT_GT(node->admin("GET", "/api/apps/shop").json().at("traffic").at("requests").as_int64(), 50);
+    EXPECT_GT(node->admin("GET", "/api/apps/shop").json().at("traffic").at("requests").as_int64(),
+              50);
   }
   a.stop(SIGKILL);
   EXPECT_TRUE(each_goes_on());
@@ -100,6 +102,27 @@ TEST_F(Cluster, WithoutRedisOnlyWhatNeedsASessionFailsAndThenRecovers) {
   redis.kill();
   a.deploy("shop", war());
   EXPECT_EQ(a.stop(), 0);
+}
+
+TEST_F(Cluster, NoRequestSucceedsWhoseChangeWasNotStored) {
+  start(a);
+  std::vector<Connection> requests;
+  const auto hold = [&](const std::string& before, const std::string& after) {
+    const int paused = logged("paused at go.");
+    requests.push_back(pause(a, before, after));
+    ASSERT_TRUE(eventually([&] { return logged("paused at go.") > paused; }));
+  };
+  run(a, "create");
+  hold("set:one:1", "exists");
+  hold("set:two:2", "exists");  // Whichever saves first carries the changes of both.
+  for (const char* steps : {"invalidate", "rotate", "limit:5", "set:one:1,refuse"}) {
+    cookie.clear();
+    run(a, "create");
+    hold("exists", steps);
+  }
+  redis.kill();
+  resume(a);
+  for (Connection& request : requests) EXPECT_EQ(request.receive().status, 503);
 }
 
 TEST_F(Cluster, ASilentRedisOrAWrongPasswordIsNamed) {

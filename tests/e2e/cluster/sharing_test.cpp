@@ -1,4 +1,5 @@
 #include "tests/e2e/cluster/cluster.h"
+#include "tests/support/websocket.h"
 
 namespace cattery::test {
 namespace {
@@ -10,7 +11,8 @@ TEST_F(Cluster, EveryKindOfChangeReachesTheOtherNode) {
   EXPECT_EQ(run(b, "get:user,get:own,add:cart:2,remove:own"), "ann ours-int");
   EXPECT_EQ(run(a, "async,names,get:cart,nest:outer:cart,limit:700"), "[cart, user] [1, 2]");
   EXPECT_EQ(run(b, "nests:outer:cart,add:cart:3,make:large:large"), "true");
-  EXPECT_THAT(run(a, "nests:outer:cart,get:outer,times"), testing::MatchesRegex(R"(true \[\[1, 2, 3]] .*/700)"));
+  EXPECT_THAT(run(a, "nests:outer:cart,get:outer,times"),
+              testing::MatchesRegex(R"(true \[\[1, 2, 3]] .*/700)"));
   EXPECT_EQ(redis.ask({"HGET", key(), "format"}), "1");
   EXPECT_NEAR(std::stoi(redis.ask({"TTL", key()})), 700 + 3600, 120);
 
@@ -48,6 +50,53 @@ TEST_F(Cluster, AChangeIsStoredBeforeTheClientHasTheResponse) {
   resume(a);
   ASSERT_EQ(a.stop(), 0);
   EXPECT_EQ(redis.ask({"DBSIZE"}), "0") << "An ended session never comes back.";
+}
+
+TEST_F(Cluster, WhatIsSetOutsideARequestIsStored) {
+  start_both();
+  run(a, "create,add:cart:1,keep");
+  a.get("/shop/run?add-kept:cart:2");
+  EXPECT_TRUE(eventually([&] { return run(b, "get:cart") == "[1, 2]"; }));
+}
+
+TEST_F(Cluster, AFlushInsideAnAttributesMonitorHangsNoRequest) {
+  start(a);
+  run(a, "create,make:list:guarded");
+  const auto send = [&](const std::string& steps) {
+    Connection connection = a.connect();
+    connection.send(
+        fmt::format("GET /shop/run?{} HTTP/1.1\r\nHost: a\r\nCookie: {}\r\n\r\n", steps, cookie));
+    return connection;
+  };
+  Connection holder = send("flush-in:list,set:first:1");
+  ASSERT_TRUE(a.logs("paused at go."));
+  const int writes = logged(" writing\n");
+  Connection saver = send("set:second:2");
+  ASSERT_TRUE(eventually([&] { return logged(" writing\n") > writes; }));
+  resume(a);
+  EXPECT_EQ(holder.receive().status, 200);
+  EXPECT_EQ(saver.receive().status, 200);
+  EXPECT_EQ(
+      redis.ask({"HEXISTS", key(), "value:first"}) + redis.ask({"HEXISTS", key(), "value:second"}),
+      "11");
+}
+
+TEST_F(Cluster, AnIdThatEndedElsewhereIsNeitherChangedNorUsedAgain) {
+  start_both();
+  for (const Server* node : {&a, &b}) {
+    node->deploy("shop", war().file("META-INF/context.xml", "<Context sessionCookiePath='/'/>"));
+  }
+  run(a, "create");
+  Connection late = pause(a, "exists", "rotate");
+  run(b, "rotate");
+  resume(a);
+  EXPECT_EQ(late.receive().cookie(), "");
+
+  run(a, "exists");
+  const std::string ended = cookie;
+  run(b, "invalidate");
+  run(a, "create");
+  EXPECT_NE(cookie, ended);
 }
 
 TEST_F(Cluster, OneNodeEndsAnExpiredSessionAndNoneOneInUse) {
@@ -100,12 +149,16 @@ TEST_F(Cluster, SavedSessionsMoveIntoRedisUnlessTheAppIsExcepted) {
   EXPECT_EQ(run(b, "get:user"), "ann");
 }
 
-TEST_F(Cluster, ALoginHoldsAtTheOtherNodeAndOpenPagesNeedNoRedis) {
+TEST_F(Cluster, ALoginAndALogoutHoldAtTheOtherNodeAndOpenPagesNeedNoRedis) {
   const std::string hash =
       run_program({"sh", "-c", R"(echo secret | "$0" hash-password)", optimised_binary()}).out;
   for (Server* node : {&a, &b}) {
     start(*node, "security:\n  users:\n    clerk:\n      roles: [staff]\n      password: " + hash);
-    node->deploy("shop", war().file("login.html", "log in").file("staff/a.txt", "in").web_xml(R"(
+    node->deploy("shop", war()
+                             .classes("fixtures.security.chat")
+                             .file("login.html", "log in")
+                             .file("staff/a.txt", "in")
+                             .web_xml(R"(
       <security-constraint>
         <web-resource-collection><url-pattern>/staff/*</url-pattern></web-resource-collection>
         <auth-constraint><role-name>staff</role-name></auth-constraint>
@@ -120,6 +173,11 @@ TEST_F(Cluster, ALoginHoldsAtTheOtherNodeAndOpenPagesNeedNoRedis) {
                      "j_username=clerk&j_password=secret")
                .cookie();
   EXPECT_EQ(a.get("/shop/staff/a.txt", {{"Cookie", cookie}}).body, "in");
+  WebSocket socket(a.port(), "/shop/staff/chat", {{"Cookie", cookie}});
+  EXPECT_EQ(socket.receive_text(), "clerk!");
+  run(b, "invalidate");
+  EXPECT_EQ(socket.receive_close(), 1008);
+
   redis.kill();
   EXPECT_EQ(a.get("/shop/staff/a.txt", {{"Cookie", cookie}}).status, 503);
   EXPECT_EQ(a.get("/shop/plain", {{"Cookie", cookie}}).body, "plain");

@@ -13,7 +13,10 @@ using testing::Not;
 class Console : public ProbeTest {
  protected:
   void SetUp() override {
-    Jar().classes("fixtures.explain.shared").classes("fixtures.leaks.shared").write(server.home() / "lib/library.jar");
+    Jar()
+        .classes("fixtures.explain.shared")
+        .classes("fixtures.leaks.shared")
+        .write(server.home() / "lib/library.jar");
     server.configure("unload: {collect_after: null}\napps: {shop: {loader: {hidden: [org.h2]}}}");
     server.start();
     browser.open(fmt::format("http://127.0.0.1:{}/", server.admin_port()));
@@ -68,8 +71,9 @@ TEST_F(Console, ADroppedWarIsDeployedWithProgressAndTheKeyboardDoesTheRest) {
   std::ranges::generate(noise, std::mt19937(1));
   probe_war("1").file("noise", noise).write(files / "shop.war");
   browser.run(
-      "window.steps = new Set; const bar = document.querySelector('#progress');"
-      "new MutationObserver(() => steps.add(bar.position)).observe(bar, {attributes: true})");
+      "window.steps = new Set;"
+      "new MutationObserver(all => all.forEach(change => steps.add(change.target.position)))"
+      ".observe(document.body, {attributes: true, subtree: true})");
   browser.emulate("Network.enable", {});
   browser.emulate("Network.emulateNetworkConditions", {{"offline", false},
                                                        {"latency", 0},
@@ -93,7 +97,10 @@ TEST_F(Console, ADroppedWarIsDeployedWithProgressAndTheKeyboardDoesTheRest) {
 
   push("Reload shop");
   browser.comes_to_show("#timeline", "shop 4");
+  EXPECT_THAT(browser.text("#notice"), HasSubstr("not deployed")) << "A failure stays.";
   EXPECT_EQ(browser.run("return document.activeElement.ariaLabel"), "Reload shop");
+  push("Dismiss");
+  EXPECT_THAT(browser.text("#notice"), Not(HasSubstr("not deployed")));
   push("Roll back shop");
   push("confirm-yes");
   EXPECT_TRUE(comes_to_serve("1"));
@@ -122,21 +129,23 @@ TEST_F(Console, ExplainsLoadersFindingsRepairsAndLeaks) {
   server.deploy("blog", War().classes("fixtures.leaks"));
   server.get("/blog/leak/plant?OwnThreads$RepeatingTimer");
   server.admin("POST", "/api/apps/blog/reload");
-  server.deploy("shop", probe_war("1")
-                            .lib("events-1.0.jar", Jar().classes("fixtures.explain.shared"))
-                            .lib("events-2.0.jar", Jar().file("fixtures/explain/shared/Shelf.class",
-                                                              class_bytes("fixtures.hello.Hello"))));
+  server.deploy("shop",
+                probe_war("1")
+                    .lib("events-1.0.jar", Jar().classes("fixtures.explain.shared"))
+                    .lib("events-2.0.jar", Jar().file("fixtures/explain/shared/Shelf.class",
+                                                      class_bytes("fixtures.hello.Hello"))));
   sign_in();
   push("collect");
   browser.comes_to_show("#notice", "1 generation leaked");
   browser.comes_to_show("#timeline .chain", "static field fixtures.explain.shared.Shelf.ITEMS");
-  EXPECT_EQ(browser.text("#timeline .chain li:last-child code"), "cattery.loader.WebappClassLoader");
+  EXPECT_EQ(browser.text("#timeline .chain li:last-child code"),
+            "cattery.loader.WebappClassLoader");
   EXPECT_THAT(browser.text("#timeline .repairs"), HasSubstr("timers"));
   EXPECT_EQ(browser.run("return [...document.querySelectorAll('.bar')].filter(bar => "
                         "bar.offsetWidth > 0 && bar.offsetLeft + bar.offsetWidth <= "
                         "bar.parentNode.offsetWidth + 7).length"),
             5);
-  browser.comes_to_show("#findings", "shop DuplicateClasses");
+  browser.comes_to_show("#findings", "shop TwoVersions");
 
   EXPECT_THAT(browser.text("#loaders ul ul ul ul"),
               AllOf(HasSubstr("blog generation 2, child-first"), HasSubstr("Hidden: org.h2"),
@@ -153,8 +162,8 @@ TEST_F(Console, ExplainsLoadersFindingsRepairsAndLeaks) {
               AllOf(HasSubstr("shadowed WEB-INF/lib/events-2.0.jar"), HasSubstr("library.jar")));
   browser.screenshot("console");
   browser.emulate("Emulation.setEmulatedMedia",
-                  {{"features", boost::json::array{boost::json::object{{"name", "prefers-color-scheme"},
-                                                                       {"value", "dark"}}}}});
+                  {{"features", boost::json::array{boost::json::object{
+                                    {"name", "prefers-color-scheme"}, {"value", "dark"}}}}});
   browser.emulate("Emulation.setDeviceMetricsOverride",
                   {{"width", 420}, {"height", 1800}, {"deviceScaleFactor", 1}, {"mobile", false}});
   browser.screenshot("console-narrow-dark");
@@ -167,7 +176,8 @@ TEST_F(Console, ShowsAnAppsTextOnlyAsText) {
   server.deploy(name, probe_war("1")
                           .lib(markup + ".jar", Jar().file("a/B.class", "one"))
                           .lib("b.jar", Jar().file("a/B.class", "another")));
-  server.try_deploy(name, War().web_xml("<listener><listener-class>&lt;img&gt;</listener-class></listener>"));
+  server.try_deploy(
+      name, War().web_xml("<listener><listener-class>&lt;img&gt;</listener-class></listener>"));
   sign_in();
   browser.press("/" + markup + kEnter);
   for (const char* part : {"#apps th[scope=row]", "#apps .error", "#timeline", "#findings",

@@ -65,17 +65,20 @@ class OpenApi : public ProbeTest {
   void expect_as_described(const std::string& method, const std::string& path,
                            const Response& response) {
     SCOPED_TRACE(fmt::format("{} {} {} {}", method, path, response.status, response.body));
-    const json::value* answer = description.at("paths").at(path).at(method).at("responses")
-                                    .as_object().if_contains(std::to_string(response.status));
+    const json::value* answer = description.at("paths")
+                                    .at(path)
+                                    .at(method)
+                                    .at("responses")
+                                    .as_object()
+                                    .if_contains(std::to_string(response.status));
     ASSERT_NE(answer, nullptr);
     if (const json::value* reference = answer->as_object().if_contains("$ref")) {
       answer = &description.at_pointer(reference->as_string().subview(1));
     }
     std::string type = response.header("Content-Type").value_or("");
     type = type.substr(0, type.find(';'));
-    const json::value root{
-        {"allOf", json::array{answer->at("content").at(type).at("schema")}},
-        {"components", description.at("components")}};
+    const json::value root{{"allOf", json::array{answer->at("content").at(type).at("schema")}},
+                           {"components", description.at("components")}};
     valijson::Schema schema;
     valijson::SchemaParser().populateSchema(valijson::adapters::BoostJsonAdapter(root), schema);
     const json::value body = type.ends_with("json") ? response.json() : json::value(response.body);
@@ -146,7 +149,8 @@ TEST_F(OpenApi, EachCallAnswersAsDescribed) {
   check(404, "get", app + "/classes/{class}", "none", "a.B");
 
   Connection trace(server.admin_port());
-  trace.send("GET /api/apps/shop/trace HTTP/1.0\r\nAuthorization: Bearer " + server.token() + "\r\n\r\n");
+  trace.send("GET /api/apps/shop/trace HTTP/1.0\r\nAuthorization: Bearer " + server.token() +
+             "\r\n\r\n");
   const std::string type = "application/x-ndjson";
   EXPECT_THAT(trace.receive_until("\r\n\r\n"), testing::HasSubstr(type));
   version();
@@ -156,8 +160,9 @@ TEST_F(OpenApi, EachCallAnswersAsDescribed) {
   }
 
   check(200, "post", "/api/retired/collect");
-  for (const char* path : {"/healthz", "/readyz", "/metrics", "/api", "/api/openapi.yaml", "/api/apps",
-                           "/api/apps/{name}", "/api/apps/{name}/classes", "/api/loaders", "/api/retired"}) {
+  for (const char* path :
+       {"/healthz", "/readyz", "/metrics", "/api", "/api/openapi.yaml", "/api/apps",
+        "/api/apps/{name}", "/api/apps/{name}/classes", "/api/loaders", "/api/retired"}) {
     check(200, "get", path);
   }
   check(200, "delete", app, "shop%23%232");

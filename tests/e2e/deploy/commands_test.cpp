@@ -22,11 +22,11 @@ class Commands : public ProbeTest {
 TEST_F(Commands, ShowAnUploadsProgressOnATerminalOnly) {
   server.start();
   probe_war("1").write(files / "shop.war");
-  const CommandResult shown = run_program(
-      {"script", "--quiet", "--return", "--command",
-       fmt::format("'{}' deploy '{}' --home '{}'", cattery_binary(), (files / "shop.war").string(),
-                   server.home().string()),
-       files / "typescript"});
+  const CommandResult shown =
+      run_program({"script", "--quiet", "--return", "--command",
+                   fmt::format("'{}' deploy '{}' --home '{}'", cattery_binary(),
+                               (files / "shop.war").string(), server.home().string()),
+                   files / "typescript"});
   EXPECT_THAT(shown.out, HasSubstr("[####################] 100%  0.0 of 0.0 MB sent"));
   EXPECT_THAT(shown.out, HasSubstr("\r\033[Kshop is serving /shop as generation 1."));
   EXPECT_THAT(cattery({"deploy", files / "shop.war"}).err, testing::Not(HasSubstr("\r")));

@@ -8,6 +8,13 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
 
+// The lines, as one entry after the other.
+auto prints(const std::string& app, const std::vector<std::string>& lines) {
+  std::string pattern;
+  for (const std::string& line : lines) pattern += "[^\n]* " + app + ": " + line + "\n";
+  return testing::ContainsRegex(pattern);
+}
+
 constexpr std::string_view kDesk = R"(
   <servlet>
     <servlet-name>desk</servlet-name><servlet-class>fixtures.naming.injected.Desk</servlet-class>
@@ -60,7 +67,7 @@ TEST_F(Injection, AServletIsInjectedThenCalledBackAndThenInitialised) {
   EXPECT_THAT(server().log(),
               HasSubstr("No environment entry is named fixtures.naming.injected.Desk/optional"));
   EXPECT_EQ(retire().at("state"), "unloaded");
-  EXPECT_THAT(server().log(), HasSubstr("desk destroyed\nbase gone\ndesk gone\n"));
+  EXPECT_THAT(server().log(), prints("desk", {"desk destroyed", "base gone", "desk gone"}));
 }
 
 TEST_F(Injection, ADescriptorReplacesTheAnnotationsOfAClass) {
@@ -70,7 +77,7 @@ TEST_F(Injection, ADescriptorReplacesTheAnnotationsOfAClass) {
                       env_entry("unset", "java.lang.String", "", desk_target("optional"))));
   EXPECT_EQ(desk(), "visible=hello; colour=red; base inherited=old; named 9 hello; init");
   retire();
-  EXPECT_THAT(server().log(), HasSubstr("desk destroyed\nbase gone\ndesk leaving\n"));
+  EXPECT_THAT(server().log(), prints("named", {"desk destroyed", "base gone", "desk leaving"}));
 }
 
 TEST_F(Injection, WithCompleteMetadataOnlyTheDescriptorCounts) {

@@ -19,7 +19,7 @@ suffix o=shop
 directory "{}"
 access to * by users read by anonymous auth
 )",
-                                                   folder().string()));
+                                                    folder().string()));
     write_file(folder() / "entries.ldif",
                "dn: o=shop\nobjectClass: organization\no: shop\n\n" + person("reader", "reader") +
                    person("clerk", "clerk") + person("guest", "guest") +

@@ -9,6 +9,7 @@ INSTANTIATE_TEST_SUITE_P(
         {"OwnThreads$Sleeping", "threads", "\"left-sleeping\""},
         {"OwnThreads$Virtual", "threads", "Interrupted the thread", 21},
         {"OwnThreads$IgnoringInterrupts", "stubborn-threads", "\"left-running\" by force"},
+        {"OwnThreads$Printing", "stubborn-threads", "\"left-running\" by force"},
         {"OwnThreads$Spinning", "stubborn-threads", "\"left-running\" by force"},
         {"OwnThreads$Accepting", "blocked-threads", "NioSocketImpl"},
         {"OwnThreads$Reading", "blocked-threads", "NioSocketImpl"},

@@ -32,8 +32,10 @@ class AccessLog : public testing::Test {
 TEST_F(AccessLog, HasEachRequestInTheCombinedFormat) {
   const std::string hash =
       run_program({"sh", "-c", R"(echo secret | "$0" hash-password)", optimised_binary()}).out;
-  server.configure("http:\n  trusted_proxies: [127.0.0.1]\nsecurity:\n  users:\n"
-                   "    the clerk:\n      roles: [staff]\n      password: " + hash);
+  server.configure(
+      "http:\n  trusted_proxies: [127.0.0.1]\nsecurity:\n  users:\n"
+      "    the clerk:\n      roles: [staff]\n      password: " +
+      hash);
   server.launch({"TZ=NST3:30"});
   server.deploy("shop", watched_war().web_xml(R"(
     <security-constraint>
@@ -61,6 +63,9 @@ TEST_F(AccessLog, HasEachRequestInTheCombinedFormat) {
 
   fs::rename(file(), file("moved.log"));
   EXPECT_THAT(line_for("/shop/a.txt?again"), HasSubstr("again"));
+  fs::rename(file(), file("rotated.log"));
+  write_file(file(), "");
+  EXPECT_THAT(line_for("/shop/a.txt?anew"), HasSubstr("anew"));
 }
 
 TEST_F(AccessLog, RotatesWithoutLosingOrSplittingALine) {

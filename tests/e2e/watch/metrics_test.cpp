@@ -127,7 +127,8 @@ TEST_F(Metrics, ShowRetiredGenerationsAndTheJvm) {
   EXPECT_GT(all.at(R"(jvm_memory_used_bytes{area="heap"})"), 1e6);
   EXPECT_GT(all.at(R"(jvm_memory_pool_used_bytes{pool="Metaspace"})"), 1e6);
   EXPECT_GT(all.at("jvm_classes_unloaded_total"), 0);
-  EXPECT_GT(all.at("process_resident_memory_bytes"), all.at(R"(jvm_memory_used_bytes{area="heap"})"));
+  EXPECT_GT(all.at("process_resident_memory_bytes"),
+            all.at(R"(jvm_memory_used_bytes{area="heap"})"));
   EXPECT_THAT(all, testing::Contains(testing::Pair(
                        testing::StartsWith("jvm_gc_collection_seconds_count{"), testing::Gt(0))));
 }

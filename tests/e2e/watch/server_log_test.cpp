@@ -59,14 +59,15 @@ TEST_F(ServerLog, InJsonEachEntryIsOneObject) {
     entries.push_back(entry);
   }
   using Entry = boost::json::object;
-  EXPECT_THAT(entries, testing::IsSupersetOf({
-                           Entry{{"level", "info"},
-                                 {"app", "shop"},
-                                 {"stream", "stdout"},
-                                 {"message", std::string("\"}\n{") + '\0'}},
-                           Entry{{"level", "warning"}, {"app", "blog"}, {"message", "till: low on ink"}},
-                           Entry{{"level", "info"}, {"message", "Stopped."}},
-                       }));
+  EXPECT_THAT(entries,
+              testing::IsSupersetOf({
+                  Entry{{"level", "info"},
+                        {"app", "shop"},
+                        {"stream", "stdout"},
+                        {"message", std::string("\"}\n{") + '\0'}},
+                  Entry{{"level", "warning"}, {"app", "blog"}, {"message", "till: low on ink"}},
+                  Entry{{"level", "info"}, {"message", "Stopped."}},
+              }));
   EXPECT_THAT(server.log(),
               HasSubstr(R"("level":"error","app":"shop","message":"GET /shop/do/throw failed\n)"));
 }

@@ -122,6 +122,11 @@ TEST_F(ContextXml, AGuardThatIsMisspeltOrMisplacedIsAnError) {
   }
 }
 
+TEST_F(ContextXml, AnAccessLogGuardsNothing) {
+  write("<Valve className='org.apache.catalina.valves.AccessLogValve' pattern='common'/>");
+  EXPECT_THAT(assembled().warnings, ElementsAre(HasSubstr("logs/access.log")));
+}
+
 TEST_F(ContextXml, EachGuardNeedsItsOwnWaiver) {
   write("<Valve className='V' secret='x'/><Realm className='R'><Realm className='Inner'/></Realm>");
   contexts.waived = {"V"};

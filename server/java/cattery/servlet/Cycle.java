@@ -350,6 +350,8 @@ final class Cycle implements Carrier {
     showingError = true;
     try {
       app.errorPages().show(this, status, message, failure);
+    } catch (StoreDown down) {
+      answer(down); // That is a 503, which goes out even so.
     } finally {
       showingError = false;
     }

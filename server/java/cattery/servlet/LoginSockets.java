@@ -7,6 +7,7 @@ import jakarta.websocket.CloseReason;
 import jakarta.websocket.CloseReason.CloseCodes;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -39,10 +40,34 @@ final class LoginSockets implements HttpSessionListener {
     }
   }
 
+  void closeOrphans() {
+    List<HttpSession> all;
+    synchronized (sockets) {
+      all = List.copyOf(sockets.keySet());
+    }
+    for (HttpSession each : all) {
+      if (each instanceof Session session && hasEnded(session)) {
+        closeAllOf(session);
+      }
+    }
+  }
+
+  private static boolean hasEnded(Session session) {
+    try {
+      return !session.app().sessions().has(session.getId()) && !session.isValid();
+    } catch (StoreDown unknown) {
+      return false;
+    }
+  }
+
   @Override
   public void sessionDestroyed(HttpSessionEvent event) {
+    closeAllOf(event.getSession());
+  }
+
+  private void closeAllOf(HttpSession session) {
     synchronized (sockets) {
-      sockets.getOrDefault(event.getSession(), Set.of()).forEach(each -> each.closeSoon(ENDED));
+      sockets.getOrDefault(session, Set.of()).forEach(each -> each.closeSoon(ENDED));
     }
   }
 }

@@ -118,10 +118,7 @@ public final class Request extends ReceivedRequest {
 
   void saveSessions() {
     if (tracker != null) {
-      tracker.save();
-    }
-    if (visits != null) {
-      visits.save();
+      tracker.holds().save();
     }
   }
 

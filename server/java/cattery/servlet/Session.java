@@ -10,6 +10,7 @@ import java.util.Enumeration;
 import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
 /** A session. Its state has a lock of its own, since apps synchronise on the session itself. */
@@ -28,6 +29,7 @@ public final class Session implements HttpSession {
   private final Attributes attributes;
   private final Object lock = new Object();
   private final AtomicBoolean announced = new AtomicBoolean();
+  private final AtomicInteger refusals = new AtomicInteger();
   private volatile long created = System.currentTimeMillis();
   private volatile State state = State.LIVE;
   private volatile String id;
@@ -74,6 +76,10 @@ public final class Session implements HttpSession {
 
   void announceChangeFrom(String oldId) {
     app.stepInside(() -> app.listeners().sessionIdChanged(this, oldId));
+  }
+
+  Application app() {
+    return app;
   }
 
   Attributes attributes() {
@@ -154,17 +160,21 @@ public final class Session implements HttpSession {
   /** Returns the old id. */
   String changeId(String next) {
     requireCurrent();
+    String old;
     synchronized (lock) {
       if (state == State.ENDED) {
         throw invalidated();
       }
-      String old = id;
+      old = id;
       if (link != null) {
-        Ledger.setId(sessions.seat(), link.key(), next);
+        storing(() -> Ledger.setId(sessions.seat(), link.key(), next));
       }
       setId(next);
-      return old;
     }
+    if (sessions.areShared()) {
+      requireValid(); // Another server may have ended it, or have given it another id.
+    }
+    return old;
   }
 
   private void setId(String next) {
@@ -179,7 +189,8 @@ public final class Session implements HttpSession {
   void expireIfIdle() {
     SessionLink shared = link;
     if (shared != null) {
-      if (!isValid() || !Ledger.hasExpired(sessions.seat(), shared.key())) {
+      boolean expired = Ledger.hasExpired(sessions.seat(), shared.key());
+      if (!isValid() || !expired) {
         return;
       }
       shared.catchUp();
@@ -266,9 +277,30 @@ public final class Session implements HttpSession {
         });
   }
 
-  /** Gives its changes to the other servers, if there are any. */
-  void save() {
+  /** Runs what changes it in the store, and counts a refusal. */
+  void storing(Runnable change) {
+    try {
+      change.run();
+    } catch (StoreDown down) {
+      refusals.incrementAndGet();
+      throw down;
+    }
+  }
+
+  int refusals() {
+    return refusals.get();
+  }
+
+  /**
+   * Gives its changes to the other servers, if there are any. It also fails if the store has
+   * refused a change since the caller took it: another request's save may have carried the caller's
+   * changes, and an app may have caught the exception.
+   */
+  void save(int refusalsWhenTaken) {
     withLink(SessionLink::save);
+    if (refusals() != refusalsWhenTaken) {
+      throw new StoreDown();
+    }
   }
 
   boolean isLinkedBy(SessionLink shared) {
@@ -376,8 +408,8 @@ public final class Session implements HttpSession {
   private Object swap(String name, Object value) {
     Object old = attributes.swap(name, value);
     SessionLink shared = link;
-    if (shared != null && old != value) {
-      shared.noteWrite(name);
+    if (shared != null) {
+      shared.noteWrite(name, old != value);
     }
     return old;
   }
@@ -435,7 +467,7 @@ public final class Session implements HttpSession {
   @Override
   public void invalidate() {
     requireCurrent();
-    end();
+    storing(this::end);
   }
 
   @Override
@@ -470,7 +502,7 @@ public final class Session implements HttpSession {
   public void setMaxInactiveInterval(int seconds) {
     synchronized (lock) {
       if (link != null) {
-        Ledger.setMaxIdle(sessions.seat(), link.key(), seconds);
+        storing(() -> Ledger.setMaxIdle(sessions.seat(), link.key(), seconds));
       }
       maxIdleSeconds = seconds;
     }
@@ -490,8 +522,9 @@ public final class Session implements HttpSession {
         throw new IllegalStateException("The session has ended or has changed its id");
       }
       try {
+        int refusals = session.refusals();
         action.accept(session);
-        session.save();
+        session.save(refusals);
       } finally {
         session.release();
       }

@@ -40,6 +40,12 @@ final class SessionLink {
   /** No request has used this copy since its attributes were passivated. */
   private boolean passive;
 
+  /** Of a shared session: it may have a change that no one is about to store. */
+  private volatile boolean owesSave;
+
+  /** The lock's owner is in the ledger, where no wait is endless. */
+  private volatile boolean merging;
+
   SessionLink(Application app, Session session, long key, boolean passive) {
     this.app = app;
     this.session = session;
@@ -59,18 +65,43 @@ final class SessionLink {
   }
 
   /** What a listener sets as its attribute moves is no request's change. */
-  void noteWrite(String name) {
-    if (!lock.isHeldByCurrentThread()) {
+  void noteWrite(String name, boolean isAnotherObject) {
+    if (lock.isHeldByCurrentThread()) {
+      return;
+    }
+    if (isAnotherObject) {
       written.add(name);
-      if (session.users() == 0) {
-        save(); // No request's end would: a WebSocket or a timer has kept the session.
-      }
+    }
+    owesSave = app.sessions().areShared();
+    if (session.users() == 0) {
+      save(); // No request's end would: a WebSocket or a timer has kept the session.
     }
   }
 
+  /** It waits for the store, but not for a monitor that the caller may hold: see refresh(). */
   void save() {
-    if (app.sessions().areShared()) {
+    if (!app.sessions().areShared()) {
+      return;
+    }
+    owesSave = true;
+    while (!lockPatiently()) {
+      if (!merging || Thread.currentThread().isInterrupted()) {
+        return;
+      }
+    }
+    try {
       locked(() -> publish(false));
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private boolean lockPatiently() {
+    try {
+      return lock.tryLock() || lock.tryLock(PATIENCE_SECONDS, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
     }
   }
 
@@ -82,14 +113,8 @@ final class SessionLink {
 
   /** Brings in what their finished requests did while this copy was in use. */
   void refresh() {
-    try {
-      // The caller may hold a monitor that the lock's owner needs for writing an attribute.
-      if (lock.isHeldByCurrentThread()
-          || !lock.tryLock() && !lock.tryLock(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
-        return;
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+    // The caller may hold a monitor that the lock's owner needs for writing an attribute.
+    if (lock.isHeldByCurrentThread() || !lockPatiently()) {
       return;
     }
     try {
@@ -103,7 +128,7 @@ final class SessionLink {
 
   /** A request is done with the session. */
   void exit() {
-    if (Ledger.exit(seat, key)) {
+    if (Ledger.exit(seat, key) || owesSave) {
       publishIfPossible(false);
     }
   }
@@ -121,7 +146,7 @@ final class SessionLink {
     try {
       locked(() -> publish(passivate));
     } catch (StoreDown down) {
-      // Each request saves its own changes, and hears if that fails.
+      // The requests that hold the session hear of it when they save.
     }
   }
 
@@ -141,7 +166,7 @@ final class SessionLink {
     Set<String> fresh = new HashSet<>();
     if (Ledger.standing(seat, key) == Ledger.BEHIND) {
       // Of a shared one that no request holds, the changes are saved and the rest is outdated.
-      if (!unheld || !app.sessions().areShared() || !written.isEmpty()) {
+      if (!unheld || !app.sessions().areShared() || owesSave) {
         publish(false);
       }
       Unpacker news = session.pull(this);
@@ -201,6 +226,7 @@ final class SessionLink {
   }
 
   private void publish(boolean passivate) {
+    owesSave = false;
     if (passive && written.isEmpty()) {
       return;
     }
@@ -233,8 +259,15 @@ final class SessionLink {
         }
       }
     }
-    if (!causes.isEmpty()) {
-      Ledger.merge(seat, key, pack(copies, causes));
+    if (causes.isEmpty()) {
+      return;
+    }
+    byte[] changes = pack(copies, causes);
+    merging = true;
+    try {
+      session.storing(() -> Ledger.merge(seat, key, changes));
+    } finally {
+      merging = false;
     }
   }
 

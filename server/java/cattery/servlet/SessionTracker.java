@@ -18,13 +18,14 @@ final class SessionTracker {
   private final Cycle cycle;
   private final Application app;
   private final SessionCookie config;
+  private final Holds holds = new Holds();
   private String requestedId;
   private SessionTrackingMode source;
   private Session session;
   private boolean cookieSent;
 
-  /** Why the requested session is not known. Only what asks for the session fails by it. */
-  private StoreDown unreachable;
+  /** The store could not be asked for the session. Only what asks for that fails by it. */
+  private boolean unreachable;
 
   SessionTracker(Cycle cycle) {
     this.cycle = cycle;
@@ -67,8 +68,9 @@ final class SessionTracker {
     try {
       session = app.sessions().acquire(id);
     } catch (StoreDown down) {
-      unreachable = down;
+      unreachable = true;
     }
+    holds.add(session);
     if (requestedId == null || session != null) {
       requestedId = id;
       source = from;
@@ -96,8 +98,8 @@ final class SessionTracker {
       if (session != null && !session.isValid()) {
         release();
       }
-      if (session == null && unreachable != null) {
-        throw new StoreDown(unreachable.getMessage());
+      if (session == null && unreachable) {
+        throw new StoreDown();
       }
       if (session != null || !create) {
         return session;
@@ -105,6 +107,7 @@ final class SessionTracker {
       requireRoomForCookie("create a session");
       created = app.sessions().create(idForNew());
       session = created;
+      holds.add(created);
       sendCookie();
     }
     created.announce();
@@ -148,14 +151,8 @@ final class SessionTracker {
     }
   }
 
-  void save() {
-    Session current;
-    synchronized (this) {
-      current = session;
-    }
-    if (current != null) {
-      current.save();
-    }
+  Holds holds() {
+    return holds;
   }
 
   synchronized void release() {

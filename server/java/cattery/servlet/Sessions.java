@@ -99,7 +99,7 @@ final class Sessions {
 
   /** Whether it has such a session. That does not count as an access. */
   boolean has(String id) {
-    return store.find(id) != null || inheriting && Ledger.find(seat, id) != 0;
+    return !shared && store.find(id) != null || inheriting && Ledger.find(seat, id) != 0;
   }
 
   /** Null unless it is live. Otherwise it does not expire until the caller releases it. */
@@ -120,6 +120,7 @@ final class Sessions {
   private static Session acquire(Session session, String id) {
     session.expireIfIdle();
     if (!session.acquire()) {
+      session.isValid(); // This drops a copy of one that has ended elsewhere.
       return null;
     }
     if (session.getId().equals(id)) {
@@ -194,6 +195,9 @@ final class Sessions {
       if (inheriting) {
         forEachDue(false, Session::expireIfIdle);
         inheriting = Ledger.hasLegacy(seat);
+      }
+      if (shared) {
+        app.webSockets().closeOrphans();
       }
     } finally {
       sweepPlannedAt.set(0);

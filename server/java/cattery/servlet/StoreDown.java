@@ -6,6 +6,10 @@ import jakarta.servlet.http.HttpServletResponse;
 final class StoreDown extends BadRequest {
   private static final long serialVersionUID = 1;
 
+  StoreDown() {
+    this("The session store is unavailable. Try later");
+  }
+
   StoreDown(String message) {
     super(HttpServletResponse.SC_SERVICE_UNAVAILABLE, message);
   }

@@ -33,6 +33,7 @@ final class Visits {
       if (session == null && create) {
         session = app.sessions().create(own.getId());
         sessions.put(app, session);
+        home.holds().add(session);
       }
     }
     if (session != null) {
@@ -69,22 +70,10 @@ final class Visits {
     }
     if (session == null && id != null) {
       session = app.sessions().acquire(id);
+      home.holds().add(session);
     }
     sessions.put(app, session);
     return session;
-  }
-
-  void save() {
-    for (Application app : apps()) {
-      Session session = held(app);
-      if (session != null) {
-        app.stepInside(session::save);
-      }
-    }
-  }
-
-  private synchronized Session held(Application app) {
-    return sessions.get(app);
   }
 
   synchronized void end() {

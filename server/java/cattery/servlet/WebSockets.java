@@ -85,6 +85,14 @@ public final class WebSockets extends WsServerContainer {
     return text == null ? DEFAULT_BUFFER_SIZE : Integer.parseInt(text.strip());
   }
 
+  /** Closes those of logged-in users whose sessions have ended at another server. */
+  void closeOrphans() {
+    Endpoints all = endpoints;
+    if (all != null) {
+      all.logins().closeOrphans();
+    }
+  }
+
   private synchronized Endpoints endpoints() {
     if (endpoints == null) {
       endpoints = new Endpoints(app, this);
