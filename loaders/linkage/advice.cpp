@@ -75,17 +75,28 @@ std::string fix_for_internal(const Problem& problem) {
                      classfile::binary_name(package_of(target.name.text())));
 }
 
+bool lacks_member(const Problem& problem) {
+  return problem.kind == Kind::no_such_method || problem.kind == Kind::no_such_field;
+}
+
+// It ends the claim. `level` is the target, or the superclass that should have the member.
+std::string lack_in(const Class& level, const Problem& problem) {
+  if (!lacks_member(problem)) return ".";
+  if (&level == problem.target) return fmt::format(", which {} lacks.", place_phrase(level));
+  return fmt::format(", which its superclass {} lacks in {}.", class_phrase(level.name),
+                     place_phrase(level));
+}
+
 // A copy of the target, or of a superclass, that loses to it and might have suited the caller.
 std::optional<Advice> shadowed_copy(World& world, const Problem& problem) {
-  const bool is_lacking =
-      problem.kind == Kind::no_such_method || problem.kind == Kind::no_such_field;
+  const bool is_lacking = lacks_member(problem);
   for (const Class* level = problem.target; level; level = is_lacking ? level->super : nullptr) {
     for (const ResourceEntry* copy : world.app().resources(file_of(level->name))) {
       if (!copy || copy == level->entry || copy->is_folder) continue;
       if (is_lacking && !world.outline(*copy).find(problem.member)) continue;
-      std::string what = is_lacking ? "it" : "another copy";
-      if (level != problem.target) what += " in its copy of " + class_phrase(level->name);
-      const std::string has = fmt::format(". {} has {}", source_phrase(*copy->source), what);
+      const std::string has =
+          fmt::format("{} {} has {}", lack_in(*level, problem), source_phrase(*copy->source),
+                      is_lacking ? "it" : "another copy");
       if (level->layer < Layer::shared) {
         return Advice{fmt::format("{}, but {}'s classes come first.", has, place_phrase(*level)),
                       align(world, *problem.caller, *level)};
@@ -163,7 +174,7 @@ Advice advise(World& world, const Problem& problem) {
     }
   }
   if (auto advice = shadowed_copy(world, problem)) return std::move(*advice);
-  return {".", align(world, *problem.caller, target)};
+  return {lack_in(target, problem), align(world, *problem.caller, target)};
 }
 
 }  // namespace cattery::linkage

@@ -127,9 +127,8 @@ std::optional<Problem> Linker::member_problem(const Class& user, const Use& use,
   const Declared found = calls ? hierarchy_.resolve_method(type, use.member)
                                : hierarchy_.resolve_field(type, use.member);
   if (!found) {
-    return problem(
-        calls ? Kind::no_such_method : Kind::no_such_field, type,
-        fmt::format("{}, which {} lacks", type_remark(type, use.member), place_phrase(type)));
+    return problem(calls ? Kind::no_such_method : Kind::no_such_field, type,
+                   type_remark(type, use.member));
   }
 
   const Class& holder = *found.holder;

@@ -44,6 +44,26 @@ TEST(Command, GivesEachPartOfAFindingInJson) {
   EXPECT_TRUE(finding.at("fix").is_string());
 }
 
+TEST(Command, NamesTheJarThatLacksAMemberAndTheOneThatHasIt) {
+  War war = war_with_an_error();
+  EXPECT_THAT(check(war).text_of("NoSuchMethodError"),
+              HasSubstr("call(int), which old.jar lacks. Use the version of old.jar"));
+
+  const std::string methods = "fixtures/check/Built$Methods";
+  const std::string cat = "fixtures/check/Built$Cat";
+  war.lib("recent.jar",
+          built({"Methods"})
+              .file(cat + ".class", with_constant(class_bytes("fixtures.check.Built$Cat"),
+                                                  "fixtures/check/Built$Animal", methods)));
+  EXPECT_THAT(check(war).text_of("NoSuchMethodError"),
+              HasSubstr("which old.jar lacks. recent.jar has it but sorts later."));
+
+  replace_case(war, "NoMethod", with_constant(class_bytes(case_class("NoMethod")), methods, cat));
+  EXPECT_THAT(check(war).text_of("NoSuchMethodError"),
+              HasSubstr("which its superclass fixtures.check.Built$Methods lacks in old.jar. "
+                        "recent.jar has it but sorts later."));
+}
+
 TEST(Command, TellsWrongUsageFromAFailure) {
   const TempDir folder;
   write_file(folder / "half.war", War().file("index.html", "hello").bytes().substr(0, 40));
