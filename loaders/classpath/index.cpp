@@ -7,6 +7,8 @@
 #include <set>
 #include <sstream>
 
+#include "loaders/archive/plan.h"
+
 namespace cattery::classpath {
 namespace {
 
@@ -42,8 +44,7 @@ class SourceList {
     if (!fs::is_directory(folder)) return;
     std::set<fs::path> jars;
     for (const fs::path& found : fs::directory_iterator(folder)) {
-      // macOS keeps a file's attributes beside it, under its name after "._".
-      if (found.extension() == ".jar" && !found.filename().native().starts_with("._")) {
+      if (found.extension() == ".jar" && !archive::is_litter(found.filename().native())) {
         jars.insert(found);
       }
     }

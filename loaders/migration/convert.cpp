@@ -6,9 +6,9 @@
 #include <atomic>
 #include <future>
 #include <set>
-#include <thread>
 
 #include "loaders/archive/zip.h"
+#include "loaders/classpath/cores.h"
 #include "loaders/migration/cache.h"
 #include "loaders/migration/content.h"
 #include "loaders/migration/files.h"
@@ -113,7 +113,7 @@ Conversion convert(const path& root, const path& cache) {
       }
     }
   };
-  std::vector<std::future<void>> workers(std::clamp(std::thread::hardware_concurrency(), 1U, 8U));
+  std::vector<std::future<void>> workers(std::min(classpath::usable_cores(), 8U));
   for (auto& worker : workers) worker = std::async(std::launch::async, work);
   for (auto& worker : workers) worker.wait();
   jars.trim();

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "loaders/classpath/cores.h"
 #include "loaders/linkage/check.h"
 #include "server/admin/findings_json.h"
 #include "server/admin/json.h"
@@ -75,8 +76,8 @@ boost::json::value check(const CheckRequest& request) {
 
   const deploy::LinkSubject subject(plan, stage.surroundings.parents);
   const delegation::Loader loader = subject.loader();
-  linkage::Report report = linkage::check(
-      loader, host.jdk(), {subject.named_classes, static_cast<unsigned>(usable_cores())});
+  linkage::Report report =
+      linkage::check(loader, host.jdk(), {subject.named_classes, classpath::usable_cores()});
   if (request.verify) bridge::verify(loader, subject.named_classes, report);
 
   return {{"name", admin::json_text(plan.name)},

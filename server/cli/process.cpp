@@ -1,7 +1,6 @@
 #include "server/cli/process.h"
 
 #include <langinfo.h>
-#include <sched.h>
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -29,11 +28,6 @@ std::string charset_of_locale() {
 
 std::filesystem::path own_jars() {
   return std::filesystem::canonical("/proc/self/exe").parent_path().parent_path() / "lib/cattery";
-}
-
-std::size_t usable_cores() {
-  cpu_set_t cores;
-  return ::sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
 std::size_t connections_that_fit(std::size_t wanted) {

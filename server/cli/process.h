@@ -9,9 +9,6 @@ namespace cattery::cli {
 // The folder that is installed beside the binary.
 std::filesystem::path own_jars();
 
-// Unlike the machine's count, this heeds taskset and a container's cpuset.
-std::size_t usable_cores();
-
 // Raises the limit on open files as far as it goes, and leaves a quarter of it for apps and files.
 std::size_t connections_that_fit(std::size_t wanted);
 

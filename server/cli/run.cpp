@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "loaders/classpath/cores.h"
 #include "server/admin/api.h"
 #include "server/admin/token.h"
 #include "server/cli/process.h"
@@ -37,7 +38,7 @@ http::ServerOptions app_server_options(const config::Http& http, const config::H
   return {.name = "http",
           .host = http.listen.host,
           .port = http.listen.port,
-          .loops = usable_cores(),
+          .loops = classpath::usable_cores(),
           .workers = http.workers,
           .queue = http.queue,
           .max_header_size = http.max_header_size,
@@ -81,7 +82,7 @@ std::chrono::milliseconds longest(const config::Config& config,
 }
 
 [[noreturn]] void serve(const deploy::Home& home) {
-  unload::configure_allocator(usable_cores());
+  unload::configure_allocator(classpath::usable_cores());
   const config::Config config = config::load(home.root, unload::repair_names());
   if (config.log.format == config::LogFormat::json) log::use_json();
   const http::OpenFile claim = deploy::claim(home);

@@ -9,6 +9,7 @@
 #include <condition_variable>
 #include <list>
 
+#include "loaders/classpath/cores.h"
 #include "loaders/linkage/check.h"
 #include "server/bridge/running_jdk.h"
 #include "server/deploy/link_subject.h"
@@ -118,8 +119,7 @@ class LinkCheck::Job {
   FindingList check_now() {
     const std::size_t digest = subject_.digest();
     if (auto known = all_checks().recent.find(digest)) return *known;
-    return *check(digest, *bridge::running_jdk(core_),
-                  std::max(1U, std::thread::hardware_concurrency()), {});
+    return *check(digest, *bridge::running_jdk(core_), classpath::usable_cores(), {});
   }
 
   // Nothing if it is stopped first.

@@ -5,10 +5,11 @@
 #include <algorithm>
 #include <atomic>
 #include <future>
-#include <thread>
 
+#include "loaders/archive/plan.h"
 #include "loaders/classfile/annotation.h"
 #include "loaders/classfile/names.h"
+#include "loaders/classpath/cores.h"
 #include "loaders/classpath/shared_cache.h"
 #include "server/descriptor/scan_store.h"
 
@@ -20,8 +21,7 @@ std::unique_ptr<const Scan> scan_source(const classpath::Source& source) {
   for (const classpath::ResourceEntry& entry : source.entries()) {
     const std::string_view path = entry.path;
     if (entry.is_folder || !path.ends_with(".class") || path.starts_with("META-INF/")) continue;
-    // macOS adds a ._ file of metadata beside each file that it archives.
-    if (path.starts_with("._") || path.find("/._") != std::string::npos) continue;
+    if (archive::is_litter(path)) continue;
     try {
       ClassSummary summary = summarise(entry);
       if (classfile::path_of(summary.name) == path) scan->classes.push_back(std::move(summary));
@@ -87,8 +87,7 @@ std::vector<std::shared_ptr<const Scan>> scan_all(
       scans[i] = scan_or_recall(*sources[i], store);
     }
   };
-  std::size_t threads =
-      std::min<std::size_t>({std::thread::hardware_concurrency(), sources.size(), 8});
+  std::size_t threads = std::min<std::size_t>({classpath::usable_cores(), sources.size(), 8});
   std::vector<std::future<void>> others;
   for (std::size_t i = 1; i < threads; ++i) others.push_back(std::async(std::launch::async, work));
   work();
