@@ -102,7 +102,6 @@ TEST_F(Cluster, AnIdThatEndedElsewhereIsNeitherChangedNorUsedAgain) {
 TEST_F(Cluster, OneNodeEndsAnExpiredSessionAndNoneOneInUse) {
   start_both();
   run(a, "create,set:user:busy,limit:3600");
-  const std::string busy = cookie;
   Connection slow = pause(a, "limit:1", "get:user");
   cookie.clear();
   run(a, "create,set:user:idle");

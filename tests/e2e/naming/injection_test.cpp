@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "tests/e2e/naming/scene.h"
 
 namespace cattery::test {
@@ -11,7 +13,7 @@ using testing::Not;
 // The lines, as one entry after the other.
 auto prints(const std::string& app, const std::vector<std::string>& lines) {
   std::string pattern;
-  for (const std::string& line : lines) pattern += "[^\n]* " + app + ": " + line + "\n";
+  for (const std::string& line : lines) pattern += fmt::format("[^\n]* {}: {}\n", app, line);
   return testing::ContainsRegex(pattern);
 }
 
