@@ -1,4 +1,5 @@
 #include <map>
+#include <thread>
 
 #include "tests/e2e/watch/watched.h"
 
@@ -94,6 +95,19 @@ TEST_F(Metrics, ChargeCpuAndAllocationToTheAppOnEveryKindOfThread) {
   server->get("/busy/do/sleep");
   await_requests("busy", ++requests);
   EXPECT_LT(of("busy", "app_cpu_seconds_total") - cpu, 0.3) << "Waiting is no CPU time.";
+}
+
+TEST_F(Metrics, AsyncThreadsUseNoCpuBetweenTasks) {
+  const auto is_at_rest = [] {
+    const double cpu = of("resting", "app_cpu_seconds_total");
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    return of("resting", "app_cpu_seconds_total") == cpu;
+  };
+  server->deploy("resting", watched_war());
+  for (int round = 0; round < 40; ++round) {
+    ASSERT_EQ(server->get("/resting/do/hello-async").status, 200);
+    ASSERT_TRUE(eventually(is_at_rest)) << "in round " << round;
+  }
 }
 
 TEST_F(Metrics, ShowSessionsThreadsAndClasses) {

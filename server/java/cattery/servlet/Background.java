@@ -2,7 +2,6 @@ package cattery.servlet;
 
 import cattery.naming.Scope;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.LinkedTransferQueue;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
@@ -20,16 +19,6 @@ final class Background {
   private static final long IDLE_SECONDS = 10;
   private static final long GRACE_SECONDS = 2;
   private static final Runnable NOTHING = () -> {};
-
-  /** Takes a task only if a worker is idle, which makes the pool grow before it queues. */
-  private static final class Handover extends LinkedTransferQueue<Runnable> {
-    private static final long serialVersionUID = 1;
-
-    @Override
-    public boolean offer(Runnable task) {
-      return tryTransfer(task);
-    }
-  }
 
   private final class Worker extends Thread {
     Worker(Runnable task, String name) {
