@@ -4,15 +4,14 @@
 #include <fstream>
 #include <sstream>
 
+#include "loaders/archive/plan.h"
+
 namespace cattery::descriptor {
 namespace {
 
 namespace fs = std::filesystem;
 
-// macOS adds a ._ file of metadata beside each file that it archives.
-bool is_tld(std::string_view path) {
-  return path.ends_with(".tld") && path.find("/._") == std::string_view::npos;
-}
+bool is_tld(std::string_view path) { return path.ends_with(".tld") && !archive::is_litter(path); }
 
 // Where section 7.3.1 of JSP 4.0 has the container look, and beside the app's own classes.
 bool is_own_tld(std::string_view path) {
