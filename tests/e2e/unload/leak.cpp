@@ -55,22 +55,22 @@ TEST_P(EachLeak, GoesWithItsRepairAndStaysWithout) {
   const Leak& leak = GetParam();
   start(fmt::format("apps: {{unrepaired: {{deploy: {{skip_repairs: [{}]}}}}}}", leak.repair));
   const int jdk = java_version();
-  const bool leaks_here = jdk >= leak.first_leaking_jdk && jdk <= leak.last_leaking_jdk;
   step("judge", "prepare", leak.fixture);
 
   const boost::json::value repaired = plant_and_retire("repaired", leak.fixture);
   EXPECT_EQ(loader_of("repaired"), "collected");
   EXPECT_EQ(repaired.at("state"), "unloaded");
   EXPECT_THAT(boost::json::serialize(repaired), testing::Not(testing::HasSubstr("repair failed")));
+  const bool leaks_here = (jdk >= leak.first_leaking_jdk && jdk <= leak.last_leaking_jdk) ||
+                          (leak.is_backported && !reports_of(repaired, leak.repair).empty());
   if (leaks_here) {
     EXPECT_THAT(reports_of(repaired, leak.repair), testing::HasSubstr(leak.reported));
   }
   step("judge", "verify");
 
   const boost::json::value unrepaired = plant_and_retire("unrepaired", leak.fixture);
-  const bool stays = loader_of("unrepaired") == "alive";
-  EXPECT_TRUE(stays || !leaks_here) << "on JDK " << jdk;
-  EXPECT_EQ(unrepaired.at("state"), stays ? "leaked" : "unloaded");
+  EXPECT_EQ(loader_of("unrepaired"), leaks_here ? "alive" : "collected") << "on JDK " << jdk;
+  EXPECT_EQ(unrepaired.at("state"), leaks_here ? "leaked" : "unloaded");
   EXPECT_EQ(reports_of(unrepaired, leak.repair), "");
 }
 

@@ -33,9 +33,11 @@ struct Leak {
   std::string fixture;   // A class in fixtures.leaks, such as "OwnThreads$Sleeping".
   std::string repair;    // What the loader stays without.
   std::string reported;  // A part of what that repair says.
-  // On the other JDKs it depends on the update, since those take changes over from later JDKs.
+  // On the other JDKs, the loader goes even without the repair.
   int first_leaking_jdk = 17;
   int last_leaking_jdk = 999;
+  // Unless this is set: some updates of the earlier JDKs then have the leak too.
+  bool is_backported = false;
 };
 
 void PrintTo(const Leak& leak, std::ostream* out);
